@@ -1,0 +1,15 @@
+//! A scientific discovery engine: laws, classes and concepts from one agenda.
+
+pub mod agenda;
+pub mod cli;
+pub mod error;
+pub mod frames;
+pub mod heuristics;
+pub mod random;
+pub mod simd;
+pub mod store;
+pub mod table;
+pub mod text;
+pub mod units;
+
+pub use error::{Error, Result};

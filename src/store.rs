@@ -1,0 +1,105 @@
+//! Writing results so that no reader ever sees half a file, and reading saved ones back by format and version.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// The largest saved result that is read.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// Writes `path` whole or not at all, and makes its folder if need be.
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // Made by `File::create_new`, so that it gets the user's usual permissions.
+        let mut draft = tempfile::Builder::new().prefix(".abduce-").make_in(folder, |path| File::create_new(path))?;
+        let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
+        fill(&mut writer)?;
+        writer.into_inner()?.sync_all()?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|source| Error::Write { path: path.to_owned(), source })
+}
+
+/// Writes `value` as indented JSON.
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write(path, |out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// Something that users keep on disk. Its JSON object carries `format` and `version` beside its own fields.
+pub trait Stored: Serialize + DeserializeOwned {
+    /// The value of the `format` field.
+    const FORMAT: &'static str;
+    /// The version that this release writes.
+    const VERSION: u32;
+
+    /// Writes it to `path`.
+    fn save(&self, path: &Path) -> Result<()> {
+        #[derive(Serialize)]
+        struct Stamped<'a, T> {
+            format: &'static str,
+            version: u32,
+            #[serde(flatten)]
+            content: &'a T,
+        }
+        write_json(path, &Stamped { format: Self::FORMAT, version: Self::VERSION, content: self })
+    }
+}
+
+/// A saved file whose format is known, and whose content is not yet parsed.
+pub struct Saved {
+    place: String,
+    stamp: Stamp,
+    bytes: Vec<u8>,
+}
+
+#[derive(Deserialize)]
+struct Stamp {
+    format: String,
+    version: u32,
+}
+
+impl Saved {
+    /// Reads the file. Fails if it is not one that abduce saved.
+    pub fn open(path: &Path) -> Result<Self> {
+        let place = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::input(&place, cause))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(Error::input(place, "larger than the limit of 1 GiB for a saved result"));
+        }
+        let stamp = serde_json::from_slice(&bytes)
+            .map_err(|cause| Error::input(&place, format!("not a file that abduce saved with --out ({cause})")))?;
+        Ok(Self { place, stamp, bytes })
+    }
+
+    /// Whether the file holds a `T`.
+    pub fn holds<T: Stored>(&self) -> bool {
+        self.stamp.format == T::FORMAT
+    }
+
+    /// The content. Fails if it is of another format, of a later version, or damaged.
+    pub fn parse<T: Stored>(&self) -> Result<T> {
+        let Stamp { format, version } = &self.stamp;
+        let content = if !self.holds::<T>() {
+            Err(format!("its format is `{format}`, where `{}` is needed", T::FORMAT))
+        } else if *version > T::VERSION {
+            Err(format!("its version is {version} and this release reads up to {}; upgrade abduce", T::VERSION))
+        } else {
+            serde_json::from_slice(&self.bytes).map_err(|cause| format!("damaged: {cause}"))
+        };
+        content.map_err(|cause| Error::input(&self.place, cause))
+    }
+}

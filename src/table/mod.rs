@@ -1,0 +1,120 @@
+//! Tables as people save them, read into typed columns with units and recorded precision.
+
+mod read;
+
+use crate::text::suggestion;
+use crate::units::Unit;
+use crate::{Error, Result};
+
+pub use read::ReadOptions;
+
+/// Typed columns of equal length.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The file's name, for messages.
+    pub source: String,
+    /// The number of rows.
+    pub rows: usize,
+    /// The columns, in the file's order, less those that were ignored or empty.
+    pub columns: Vec<Column>,
+}
+
+/// One column.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// The header as written.
+    pub header: String,
+    /// The header less its unit. No two columns share one.
+    pub name: String,
+    /// The name as an ASCII identifier that Python and SymPy accept. No two columns share one.
+    pub symbol: String,
+    /// The unit, if the header or the row under it gave one.
+    pub unit: Option<Unit>,
+    /// Whether it only tells rows apart: unique names, or row numbers.
+    pub identifies: bool,
+    /// The cells.
+    pub cells: Cells,
+}
+
+/// The cells of a column.
+#[derive(Clone, Debug)]
+pub enum Cells {
+    /// Measurements.
+    Numbers(Numbers),
+    /// Text.
+    Labels(Labels),
+}
+
+/// A column of measurements.
+#[derive(Clone, Debug)]
+pub struct Numbers {
+    /// The values. A gap is NaN, and every other value is finite.
+    pub values: Vec<f64>,
+    /// The place value of the finest digit recorded in any cell: 0.01 for `3.25`, 1 for `1200`, 1e22 for `4.87e24`.
+    pub step: f64,
+    /// The most significant digits recorded in any cell, up to 17.
+    pub digits: u8,
+}
+
+/// A column of text.
+#[derive(Clone, Debug)]
+pub struct Labels {
+    /// Each row's place in `names`, or [`Labels::GAP`].
+    pub codes: Vec<u32>,
+    /// The distinct labels, in order of first appearance.
+    pub names: Vec<String>,
+}
+
+impl Labels {
+    /// The code of an empty cell.
+    pub const GAP: u32 = u32::MAX;
+}
+
+impl Column {
+    /// The measurements, if it holds any.
+    pub fn numbers(&self) -> Option<&Numbers> {
+        match &self.cells {
+            Cells::Numbers(numbers) => Some(numbers),
+            Cells::Labels(_) => None,
+        }
+    }
+
+    /// The labels, if it holds any.
+    pub fn labels(&self) -> Option<&Labels> {
+        match &self.cells {
+            Cells::Numbers(_) => None,
+            Cells::Labels(labels) => Some(labels),
+        }
+    }
+
+    /// The cell of `row` as text. A gap is empty.
+    pub fn cell(&self, row: usize) -> String {
+        match &self.cells {
+            Cells::Numbers(numbers) if numbers.values[row].is_nan() => String::new(),
+            Cells::Numbers(numbers) => numbers.values[row].to_string(),
+            Cells::Labels(labels) => labels.names.get(labels.codes[row] as usize).cloned().unwrap_or_default(),
+        }
+    }
+}
+
+impl Table {
+    /// The place of the column that a user calls `name`: its header, its name or its symbol.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let called =
+            |column: &Column| [&column.header, &column.name, &column.symbol].iter().any(|known| *known == name);
+        self.columns.iter().position(called).ok_or_else(|| {
+            let names = self.columns.iter().map(|column| &*column.name);
+            Error::input(&self.source, format!("no column `{name}`; {}", suggestion(name, names)))
+        })
+    }
+
+    /// The column that identifies rows, if there is one. Names come before row numbers.
+    pub fn identifier(&self) -> Option<&Column> {
+        self.columns.iter().filter(|column| column.identifies).min_by_key(|column| column.numbers().is_some())
+    }
+
+    /// One line that says what was read and what was left out.
+    pub fn summary(&self) -> String {
+        format!("{}: {} rows", self.source, self.rows)
+    }
+}

@@ -1,0 +1,48 @@
+//! Small helpers for messages that people read.
+
+/// Ends a complaint about `word`: the nearest of `known` if one is near, and otherwise the list.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 30;
+    let known: Vec<&str> = known.into_iter().collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        None => "there are none to choose from".to_owned(),
+        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
+        Some(_) if known.len() > MOST_LISTED => format!("choose from {}, …", known[..MOST_LISTED].join(", ")),
+        Some(_) => format!("choose from {}", known.join(", ")),
+    }
+}
+
+/// The text with every character that could steer a terminal replaced. Line feeds stay.
+pub fn printable(text: &str) -> String {
+    let steers =
+        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { '\u{fffd}' } else { c }).collect()
+}
+
+/// `value` to `digits` significant digits, with an exponent only when it is very large or small.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value == 0.0 || !value.is_finite() {
+        return format!("{}", value + 0.0);
+    }
+    let scientific = format!("{value:.*e}", digits.max(1) - 1);
+    let rounded: f64 = scientific.parse().unwrap_or(value);
+    if (1e-4..1e7).contains(&rounded.abs()) { format!("{rounded}") } else { format!("{rounded:e}") }
+}
+
+/// A count with its noun: "1 row", "12 rows", "3 classes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
