@@ -1,10 +1,13 @@
 //! A scientific discovery engine: laws, classes and concepts from one agenda.
 
 pub mod agenda;
+pub mod classes;
 pub mod cli;
+pub mod concepts;
 pub mod error;
 pub mod frames;
 pub mod heuristics;
+pub mod laws;
 pub mod random;
 pub mod simd;
 pub mod store;

@@ -1,6 +1,11 @@
 //! The command line: flags become checked settings, results become text or JSON, and errors become exit statuses.
 
+mod cluster;
+mod demo;
+mod explore;
 mod inspect;
+mod laws;
+mod predict;
 mod progress;
 mod session;
 
@@ -27,6 +32,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the laws in a table of measurements
+    Laws(laws::Arguments),
+    /// Find the classes in a table
+    Cluster(cluster::Arguments),
+    /// Invent concepts and conjectures in mathematics
+    Explore(explore::Arguments),
+    /// Apply a saved model to new rows
+    Predict(predict::Arguments),
+    /// Watch laws being found in the built-in tables
+    Demo(demo::Arguments),
     /// Show how a table is read
     Inspect(inspect::Arguments),
 }
@@ -53,6 +68,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicB
 
 fn dispatch(command: Command, session: &Session) -> Result<()> {
     match command {
+        Command::Laws(arguments) => laws::run(&arguments, session),
+        Command::Cluster(arguments) => cluster::run(&arguments, session),
+        Command::Explore(arguments) => explore::run(&arguments, session),
+        Command::Predict(arguments) => predict::run(&arguments, session),
+        Command::Demo(arguments) => demo::run(&arguments, session),
         Command::Inspect(arguments) => inspect::run(&arguments, session),
     }
 }

@@ -1,0 +1,1 @@
+//! AM: concepts and conjectures.

@@ -1,0 +1,1 @@
+//! BACON: the laws in a table of measurements.
