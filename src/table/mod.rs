@@ -1,12 +1,15 @@
 //! Tables as people save them, read into typed columns with units and recorded precision.
 
 mod read;
+mod write;
 
+use crate::agenda::Stop;
 use crate::text::suggestion;
 use crate::units::Unit;
 use crate::{Error, Result};
 
 pub use read::ReadOptions;
+pub use write::csv_cell;
 
 /// Typed columns of equal length.
 #[derive(Clone, Debug)]
@@ -17,6 +20,10 @@ pub struct Table {
     pub rows: usize,
     /// The columns, in the file's order, less those that were ignored or empty.
     pub columns: Vec<Column>,
+    /// Why reading stopped before the end of the file, if it did.
+    pub cut_short: Option<Stop>,
+    /// How many rows came before these, in the earlier blocks of [`Table::read_blocks`].
+    pub first_row: usize,
 }
 
 /// One column.
@@ -111,6 +118,17 @@ impl Table {
     /// The column that identifies rows, if there is one. Names come before row numbers.
     pub fn identifier(&self) -> Option<&Column> {
         self.columns.iter().filter(|column| column.identifies).min_by_key(|column| column.numbers().is_some())
+    }
+
+    /// The line of the file that holds `row`, from 1, as an editor or a spreadsheet numbers it.
+    pub fn line(&self, row: usize) -> usize {
+        row + 2
+    }
+
+    /// `row` as a user knows it: by its name if rows have names, and otherwise by its line.
+    pub fn row_name(&self, row: usize) -> String {
+        let named = self.identifier().filter(|column| column.labels().is_some());
+        named.map_or_else(|| format!("row {}", self.line(row)), |column| column.cell(row))
     }
 
     /// One line that says what was read and what was left out.
