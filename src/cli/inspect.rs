@@ -2,9 +2,17 @@
 
 use std::path::PathBuf;
 
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
 use super::Session;
 use crate::Result;
-use crate::table::{ReadOptions, Table};
+use crate::agenda::Stop;
+use crate::table::{Cells, Column, Declared, ReadOptions, Table};
+use crate::text::{counted, printable, significant};
+
+const MOST_EXAMPLES: usize = 4;
+const MOST_CELL_WIDTH: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,7 +22,128 @@ pub struct Arguments {
     reading: ReadOptions,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    summary: String,
+    rows: usize,
+    cut_short: Option<Stop>,
+    guesses: &'a [String],
+    left_out: &'a [String],
+    columns: Vec<ColumnReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct ColumnReport<'a> {
+    header: &'a str,
+    name: &'a str,
+    symbol: &'a str,
+    #[serde(rename = "type")]
+    kind: &'static str,
+    unit: Option<String>,
+    identifies: bool,
+    gaps: usize,
+    #[serde(flatten)]
+    content: Content<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    declared: Option<Declared>,
+    #[serde(skip)]
+    range: String,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Numbers { min: f64, max: f64, mean: f64, step: f64, digits: u8 },
+    Labels { distinct: usize, examples: &'a [String] },
+}
+
+impl<'a> ColumnReport<'a> {
+    fn of(column: &'a Column) -> Self {
+        let (kind, content, range) = match &column.cells {
+            Cells::Numbers(numbers) => {
+                let known = || numbers.values.iter().copied().enumerate().filter(|(_, value)| !value.is_nan());
+                let least = known().reduce(|a, b| if b.1 < a.1 { b } else { a }).unwrap_or_default();
+                let most = known().reduce(|a, b| if b.1 > a.1 { b } else { a }).unwrap_or_default();
+                let share = 1.0 / known().count() as f64;
+                let mean = known().map(|(_, value)| value * share).sum();
+                let shown = |(row, value)| if column.is_dates { column.cell(row) } else { significant(value, 7) };
+                let content =
+                    Content::Numbers { min: least.1, max: most.1, mean, step: numbers.step, digits: numbers.digits };
+                (
+                    if column.is_dates { "dates" } else { "numbers" },
+                    content,
+                    format!("{} to {}", shown(least), shown(most)),
+                )
+            }
+            Cells::Labels(labels) => {
+                let (distinct, examples) = (labels.names.len(), &labels.names[..labels.names.len().min(MOST_EXAMPLES)]);
+                let more = if distinct > examples.len() { ", …" } else { "" };
+                (
+                    "labels",
+                    Content::Labels { distinct, examples },
+                    format!("{}: {}{more}", counted(distinct, "label"), examples.join(", ")),
+                )
+            }
+        };
+        let Column { header, name, symbol, identifies, declared, .. } = column;
+        let unit = column.unit.as_ref().map(ToString::to_string);
+        Self {
+            header,
+            name,
+            symbol,
+            kind,
+            unit,
+            identifies: *identifies,
+            gaps: column.gaps(),
+            content,
+            declared: *declared,
+            range,
+        }
+    }
+
+    fn line(&self) -> Vec<String> {
+        let kind = match (self.identifies, self.kind) {
+            (true, "labels") => "row names",
+            (true, _) => "row numbers",
+            (false, kind) => kind,
+        };
+        let (unit, gaps) = (self.unit.as_deref().unwrap_or(""), self.gaps.to_string());
+        [self.name, self.symbol, kind, unit, &gaps, &self.range].map(str::to_owned).into()
+    }
+}
+
+/// Lays out rows of cells in columns, for a terminal. A long cell is cut, unless it ends its row.
+pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let tidy = |(cell, is_last): (&String, bool)| {
+        let cell = printable(&cell.replace(['\n', '\r', '\t'], " "));
+        let most = if is_last { 5 * MOST_CELL_WIDTH } else { MOST_CELL_WIDTH };
+        cell.char_indices().nth(most).map_or_else(|| cell.clone(), |(end, _)| format!("{}…", &cell[..end]))
+    };
+    let tidy_row = |row: Vec<String>| row.iter().zip((1..).map(|count| count == row.len())).map(tidy).collect();
+    let rows: Vec<Vec<String>> = rows.into_iter().map(tidy_row).collect();
+    let width = |place: usize| rows.iter().filter_map(|row| row.get(place)).map(|cell| cell.width()).max();
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let padded = |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - cell.width()));
+    rows.iter()
+        .map(|row| row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n")
+        .collect()
+}
+
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
-    let summary = Table::read(&arguments.table, &arguments.reading, &session.control)?.summary();
-    session.finish(&summary, || summary.clone())
+    use rayon::prelude::*;
+
+    let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
+    let report = Report {
+        summary: table.summary(),
+        rows: table.rows,
+        cut_short: table.cut_short,
+        guesses: &table.guesses,
+        left_out: &table.left_out,
+        columns: table.columns.par_iter().map(ColumnReport::of).collect(),
+    };
+    session.finish(&report, || {
+        let titles = ["column", "symbol", "type", "unit", "gaps", "range"].map(str::to_owned).into();
+        let lines = std::iter::once(titles).chain(report.columns.iter().map(ColumnReport::line));
+        format!("{}\n\n{}", report.summary, aligned(lines))
+    })
 }

@@ -1,6 +1,22 @@
 //! Tables as people save them, read into typed columns with units and recorded precision.
+//!
+//! `read` tells the format. `text` reads delimited text, and `sheet` and `autoclass` hand their files to it; `parquet`
+//! stands alone. All of them fill a `draft`, which becomes a [`Table`], whole or in blocks.
 
+mod autoclass;
+mod cell;
+mod date;
+mod draft;
+mod heading;
+mod number;
+mod options;
+mod parquet;
+mod patience;
+mod pile;
 mod read;
+mod sheet;
+mod summary;
+mod text;
 mod write;
 
 use crate::agenda::Stop;
@@ -8,8 +24,15 @@ use crate::text::suggestion;
 use crate::units::Unit;
 use crate::{Error, Result};
 
-pub use read::ReadOptions;
+pub use autoclass::Declared;
+pub use options::{DateOrder, Decimal, ReadOptions};
+pub use text::Separator;
 pub use write::csv_cell;
+
+/// The most columns in a table.
+pub const MOST_COLUMNS: usize = 100_000;
+/// The most bytes in a cell of text.
+pub const MOST_CELL_BYTES: usize = 1 << 16;
 
 /// Typed columns of equal length.
 #[derive(Clone, Debug)]
@@ -24,6 +47,13 @@ pub struct Table {
     pub cut_short: Option<Stop>,
     /// How many rows came before these, in the earlier blocks of [`Table::read_blocks`].
     pub first_row: usize,
+    /// What the reader took the file to be, where that is not plain: "decimal commas", "no header".
+    pub guesses: Vec<String>,
+    /// What the file holds and the table does not: "2 lines above the table", "notes (empty)".
+    pub left_out: Vec<String>,
+    lines: draft::Lines,
+    /// The column that the user chose to name the rows.
+    named_by: Option<String>,
 }
 
 /// One column.
@@ -39,6 +69,10 @@ pub struct Column {
     pub unit: Option<Unit>,
     /// Whether it only tells rows apart: unique names, or row numbers.
     pub identifies: bool,
+    /// Whether its numbers are dates, as days since 1970-01-01.
+    pub is_dates: bool,
+    /// What AutoClass C's header and model files declare of it.
+    pub declared: Option<Declared>,
     /// The cells.
     pub cells: Cells,
 }
@@ -94,10 +128,19 @@ impl Column {
         }
     }
 
+    /// How many of its cells are gaps.
+    pub fn gaps(&self) -> usize {
+        match &self.cells {
+            Cells::Numbers(numbers) => numbers.values.iter().filter(|value| value.is_nan()).count(),
+            Cells::Labels(labels) => labels.codes.iter().filter(|&&code| code == Labels::GAP).count(),
+        }
+    }
+
     /// The cell of `row` as text. A gap is empty.
     pub fn cell(&self, row: usize) -> String {
         match &self.cells {
             Cells::Numbers(numbers) if numbers.values[row].is_nan() => String::new(),
+            Cells::Numbers(numbers) if self.is_dates => date::written(numbers.values[row]),
             Cells::Numbers(numbers) => numbers.values[row].to_string(),
             Cells::Labels(labels) => labels.names.get(labels.codes[row] as usize).cloned().unwrap_or_default(),
         }
@@ -107,9 +150,8 @@ impl Column {
 impl Table {
     /// The place of the column that a user calls `name`: its header, its name or its symbol.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let called =
-            |column: &Column| [&column.header, &column.name, &column.symbol].iter().any(|known| *known == name);
-        self.columns.iter().position(called).ok_or_else(|| {
+        let by = |key: fn(&Column) -> &str| self.columns.iter().position(|column| key(column) == name.trim());
+        by(|of| &of.name).or_else(|| by(|of| &of.header)).or_else(|| by(|of| &of.symbol)).ok_or_else(|| {
             let names = self.columns.iter().map(|column| &*column.name);
             Error::input(&self.source, format!("no column `{name}`; {}", suggestion(name, names)))
         })
@@ -117,22 +159,18 @@ impl Table {
 
     /// The column that identifies rows, if there is one. Names come before row numbers.
     pub fn identifier(&self) -> Option<&Column> {
-        self.columns.iter().filter(|column| column.identifies).min_by_key(|column| column.numbers().is_some())
+        let rank = |column: &&Column| (self.named_by.as_ref() != Some(&column.name), column.numbers().is_some());
+        self.columns.iter().filter(|column| column.identifies).min_by_key(rank)
     }
 
     /// The line of the file that holds `row`, from 1, as an editor or a spreadsheet numbers it.
     pub fn line(&self, row: usize) -> usize {
-        row + 2
+        self.lines.of(row)
     }
 
     /// `row` as a user knows it: by its name if rows have names, and otherwise by its line.
     pub fn row_name(&self, row: usize) -> String {
         let named = self.identifier().filter(|column| column.labels().is_some());
         named.map_or_else(|| format!("row {}", self.line(row)), |column| column.cell(row))
-    }
-
-    /// One line that says what was read and what was left out.
-    pub fn summary(&self) -> String {
-        format!("{}: {} rows", self.source, self.rows)
     }
 }

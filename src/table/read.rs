@@ -1,125 +1,177 @@
-//! From a file to a table.
+//! From a file, bytes or columns to a table. A file's first bytes tell its format, whatever it is called.
 
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use super::{Cells, Column, Labels, Numbers, Table};
+use flate2::read::MultiGzDecoder;
+
+use super::cell::Gaps;
+use super::draft::{Draft, Reader};
+use super::heading::headings;
+use super::parquet::ParquetReader;
+use super::patience::{Halted, Stream};
+use super::text::{Input, TextReader};
+use super::{Cells, ReadOptions, Table, autoclass, sheet};
 use crate::agenda::Control;
-use crate::units::Unit;
 use crate::{Error, Result};
 
-/// Overrides for what the reader would guess.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Reading the table")]
-pub struct ReadOptions {
-    /// Columns to leave out
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub ignore: Vec<String>,
-    /// Columns to read as labels, even if they hold numbers
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub labels: Vec<String>,
-    /// Columns that must hold numbers
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub numbers: Vec<String>,
-}
-
 impl Table {
-    /// Reads the file at `path`.
-    pub fn read(path: &Path, options: &ReadOptions, _control: &Control) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|cause| Error::input(path.display(), cause))?;
-        Self::from_bytes(&path.display().to_string(), &bytes, options)
+    /// Reads the file at `path`, or standard input for `-`. If the control halts, the table holds the rows so far.
+    pub fn read(path: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
+        let mut draft = draft_for(path, options, true);
+        let reader = open_path(path, options, control, &mut draft)?;
+        whole(reader, draft, control)
+    }
+
+    /// Reads the content of a file called `source`.
+    ///
+    /// ```
+    /// use abduce::table::{ReadOptions, Table};
+    ///
+    /// let file = "Pendulums\n\nlength [m];period [s]\n0,25;1,003\n1,00;2,006\n";
+    /// let table = Table::from_bytes("lab.csv", file.as_bytes(), &ReadOptions::default())?;
+    /// assert_eq!(table.columns[1].numbers().unwrap().values, [1.003, 2.006]);
+    /// assert_eq!(table.line(0), 4);
+    /// # Ok::<(), abduce::Error>(())
+    /// ```
+    pub fn from_bytes(source: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
+        let (mut draft, control) = (Draft::new(source, Gaps::with(&options.missing), true), Control::default());
+        let input = Input { bytes: Box::new(bytes), size: Some(bytes.len() as u64) };
+        let reader = open(input, None, options, &control, &mut draft)?;
+        whole(reader, draft, &control)
     }
 
     /// Reads the file at `path` in blocks of rows, in order, and never holds it whole.
+    ///
+    /// Every block has the same columns, even those that are empty, and its own codes for its labels. The options may
+    /// ask for numbers or labels in columns that the file lacks. If the control halts, the last block says so.
     pub fn read_blocks(
         path: &Path,
         options: &ReadOptions,
         control: &Control,
         mut each: impl FnMut(Table) -> Result<()>,
     ) -> Result<()> {
-        each(Self::read(path, options, control)?)
+        let mut draft = draft_for(path, options, false);
+        let mut reader = open_path(path, options, control, &mut draft)?;
+        let (mut has_more, mut has_rows) = (true, false);
+        while has_more {
+            has_more = advance(&mut *reader, &mut draft, control)?;
+            draft.drop_spacers();
+            has_rows |= draft.rows > 0;
+            if draft.rows > 0 || (has_rows && draft.cut_short.is_some()) {
+                each(draft.take()?)?;
+            }
+        }
+        if has_rows { Ok(()) } else { Err(no_rows(&draft)) }
     }
 
     /// Makes a table from columns in memory: each a header, which may end in a unit, and its cells.
+    /// Fails if their lengths differ, or a number is infinite.
+    ///
+    /// ```
+    /// use abduce::table::{Cells, Table};
+    ///
+    /// let table = Table::from_columns("lab", [("λ [nm]", Cells::numbers(vec![656.28, 486.1]))])?;
+    /// assert_eq!(table.columns[0].symbol, "lambda_");
+    /// assert_eq!(table.columns[0].numbers().unwrap().step, 0.01);
+    /// # Ok::<(), abduce::Error>(())
+    /// ```
     pub fn from_columns(source: &str, columns: impl IntoIterator<Item = (impl Into<String>, Cells)>) -> Result<Self> {
-        let column = |(header, cells): (String, Cells)| {
-            let (name, unit) =
-                header.split_once(" [").map_or((&*header, None), |(name, unit)| (name, unit.strip_suffix(']')));
-            let (name, unit) = (name.to_owned(), unit.map(Unit::parse));
-            Column { header, symbol: name.clone(), name, unit, identifies: false, cells }
-        };
-        let columns: Vec<Column> = columns.into_iter().map(|(header, cells)| column((header.into(), cells))).collect();
-        let rows = columns.first().map_or(0, |column| match &column.cells {
-            Cells::Numbers(numbers) => numbers.values.len(),
-            Cells::Labels(labels) => labels.codes.len(),
-        });
-        Ok(Self { source: source.into(), rows, columns, cut_short: None, first_row: 0 })
-    }
-
-    /// Reads the content of a file called `source`.
-    pub fn from_bytes(source: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        let records = csv::ReaderBuilder::new().has_headers(false).from_reader(bytes).into_records();
-        let records: Vec<_> = records.collect::<csv::Result<_>>().map_err(|cause| Error::input(source, cause))?;
-        let (headers, rows) = records.split_first().ok_or_else(|| Error::input(source, "is empty"))?;
-        let column = |(place, header): (usize, &str)| {
-            let (name, unit) =
-                header.split_once(" [").map_or((header, None), |(name, unit)| (name, unit.strip_suffix(']')));
-            let cells = typed(&rows.iter().map(|row| &row[place]).collect::<Vec<_>>());
-            let identifies = matches!(&cells, Cells::Labels(labels) if labels.names.len() == rows.len());
-            Column {
-                header: header.into(),
-                name: name.into(),
-                symbol: name.into(),
-                unit: unit.map(Unit::parse),
-                identifies,
-                cells,
+        let (headers, cells): (_, Vec<Cells>) =
+            columns.into_iter().map(|(header, cells)| (header.into(), cells)).unzip();
+        let mut draft = Draft::new(source, Gaps::default(), false);
+        draft.set_headings(headings(source, headers)?);
+        draft.rows = cells.first().map_or(0, Cells::rows);
+        for (column, cells) in cells.iter().enumerate() {
+            if cells.rows() != draft.rows {
+                let (name, rows) = (&draft.headings[column].name, cells.rows());
+                let cause = format!("column `{name}` has {rows} rows where the first has {}", draft.rows);
+                return Err(Error::input(source, cause));
             }
-        };
-        let columns = headers.iter().enumerate().map(column).filter(|column| !options.ignore.contains(&column.name));
-        Ok(Self { source: source.into(), rows: rows.len(), columns: columns.collect(), cut_short: None, first_row: 0 })
-    }
-}
-
-fn typed(cells: &[&str]) -> Cells {
-    let number = |cell: &&str| if cell.is_empty() { Ok(f64::NAN) } else { cell.parse() };
-    if let Ok(values) = cells.iter().map(number).collect() {
-        let (mut step, mut digits) = (f64::INFINITY, 1);
-        for cell in cells.iter().filter(|cell| !cell.is_empty()) {
-            let (mantissa, exponent) = cell.split_once('e').unwrap_or((cell, "0"));
-            let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i32);
-            step = step.min(10_f64.powi(exponent.parse::<i32>().unwrap_or(0) - decimals));
-            digits = digits
-                .max(mantissa.bytes().filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0').count() as u8);
+            if let Cells::Numbers(numbers) = cells
+                && let Some(row) = numbers.values.iter().position(|value| value.is_infinite())
+            {
+                return Err(Error::input(draft.place(row + 1, Some(column)), "is infinite; make it NaN, for a gap"));
+            }
         }
-        return Cells::Numbers(Numbers { values, step, digits });
+        if draft.rows == 0 { Err(no_rows(&draft)) } else { draft.assemble(cells.into_iter().map(Some)) }
     }
-    labelled(cells)
 }
 
-fn labelled(cells: &[&str]) -> Cells {
-    let mut names: Vec<String> = Vec::new();
-    let mut code = |cell: &&str| match names.iter().position(|name| name == cell) {
-        _ if cell.is_empty() => Labels::GAP,
-        Some(place) => place as u32,
-        None => {
-            names.push((*cell).to_owned());
-            names.len() as u32 - 1
+fn draft_for(path: &Path, options: &ReadOptions, is_whole: bool) -> Draft {
+    let source = if path == "-" { "standard input".to_owned() } else { path.display().to_string() };
+    Draft::new(&source, Gaps::with(&options.missing), is_whole)
+}
+
+fn advance(reader: &mut dyn Reader, draft: &mut Draft, control: &Control) -> Result<bool> {
+    let has_more = reader.advance(draft)?;
+    draft.cut_short = draft.cut_short.or(control.halted().filter(|_| has_more && !reader.has_rows_at_hand()));
+    Ok(has_more && draft.cut_short.is_none())
+}
+
+fn whole(mut reader: Box<dyn Reader + '_>, mut draft: Draft, control: &Control) -> Result<Table> {
+    while advance(&mut *reader, &mut draft, control)? {}
+    drop(reader);
+    draft.drop_spacers();
+    if draft.rows == 0 { Err(no_rows(&draft)) } else { draft.take() }
+}
+
+fn no_rows(draft: &Draft) -> Error {
+    match draft.cut_short {
+        Some(_) => Error::input(&draft.source, Halted),
+        None => Error::input(&draft.source, "has no rows of data"),
+    }
+}
+
+fn open_path(path: &Path, options: &ReadOptions, control: &Control, draft: &mut Draft) -> Result<Box<dyn Reader>> {
+    let attempt = || -> io::Result<Input<'static>> {
+        if path == "-" {
+            return Ok(Input { bytes: Box::new(Stream::new(control, || Ok(io::stdin()))?), size: None });
+        }
+        let (about, owned) = (fs::metadata(path)?, path.to_owned());
+        match () {
+            () if about.is_dir() => Err(io::Error::other("is a folder; name a table inside it")),
+            () if about.is_file() => Ok(Input { bytes: Box::new(File::open(path)?), size: Some(about.len()) }),
+            () => Ok(Input { bytes: Box::new(Stream::new(control, || File::open(owned))?), size: None }),
         }
     };
-    let codes = cells.iter().map(&mut code).collect();
-    Cells::Labels(Labels { codes, names })
+    let input = attempt().map_err(|cause| Error::input(&draft.source, cause))?;
+    if autoclass::is_data(path) {
+        return Ok(Box::new(autoclass::open(path, input, options, control, draft)?));
+    }
+    let on_disk = input.size.and(Some(path));
+    open(input, on_disk, options, control, draft)
 }
 
-impl Cells {
-    /// Measurements, where NaN is a gap.
-    pub fn numbers(values: Vec<f64>) -> Self {
-        let text = |value: &f64| if value.is_nan() { String::new() } else { format!("{value:e}") };
-        let cells: Vec<String> = values.iter().map(text).collect();
-        typed(&cells.iter().map(String::as_str).collect::<Vec<_>>())
-    }
+/// The first bytes of `input`, which stay to be read.
+fn peek(input: &mut Input<'_>) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    input.bytes.by_ref().take(5).read_to_end(&mut start)?;
+    let rest = std::mem::replace(&mut input.bytes, Box::new(io::empty()));
+    input.bytes = Box::new(Cursor::new(start.clone()).chain(rest));
+    Ok(start)
+}
 
-    /// Text, where an empty string is a gap.
-    pub fn labels(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let cells: Vec<_> = cells.into_iter().collect();
-        labelled(&cells.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+fn open<'a>(
+    mut input: Input<'a>,
+    mut on_disk: Option<&Path>,
+    options: &ReadOptions,
+    control: &Control,
+    draft: &mut Draft,
+) -> Result<Box<dyn Reader + 'a>> {
+    let source = draft.source.clone();
+    let unreadable = |cause| Error::input(&source, cause);
+    let mut start = peek(&mut input).map_err(unreadable)?;
+    if start.starts_with(b"\x1f\x8b") {
+        (input, on_disk) = (Input { bytes: Box::new(MultiGzDecoder::new(input.bytes)), size: None }, None);
+        start = peek(&mut input).map_err(unreadable)?;
     }
+    Ok(match &start[..] {
+        [b'P', b'A', b'R', b'1', 0x15] => Box::new(ParquetReader::open(input.bytes, on_disk, options, draft)?),
+        [b'P', b'K', 3, 4, _] | [0xd0, 0xcf, 0x11, 0xe0, _] => {
+            Box::new(sheet::open(input.bytes, options, control, draft)?)
+        }
+        _ => Box::new(TextReader::open(input, options, control, draft, None)?),
+    })
 }

@@ -1,0 +1,242 @@
+//! A table while it is being read. Every format fills one of these, a stretch of rows at a time.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use super::cell::{Form, Gaps, excerpt};
+use super::heading::{Heading, Role};
+use super::pile::Pile;
+use super::{Cells, Column, Labels, Table};
+use crate::agenda::Stop;
+use crate::text::counted;
+use crate::{Error, Result};
+
+/// The most distinct labels in a column that mixes numbers and words on purpose, as `2`, `4` and `more` do.
+const MOST_MIXED_LABELS: usize = 12;
+
+/// The line of the file that holds each row. It keeps only the rows that do not directly follow the one before.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lines(Vec<(usize, usize)>);
+
+impl Lines {
+    /// Notes the line of a row that is later than all those noted so far.
+    #[inline]
+    pub fn note(&mut self, row: usize, line: usize) {
+        if self.0.last().is_none_or(|&(last_row, last_line)| line - last_line != row - last_row) {
+            self.0.push((row, line));
+        }
+    }
+
+    /// Takes in `later`, whose rows and lines count from these.
+    pub fn append(&mut self, later: &Self, rows: usize, lines: usize) {
+        later.0.iter().for_each(|(row, line)| self.note(rows + row, lines + line));
+    }
+
+    pub fn of(&self, row: usize) -> usize {
+        let known = self.0[..self.0.partition_point(|(start, _)| *start <= row)].last();
+        known.map_or(row + 1, |(start, line)| line + row - start)
+    }
+}
+
+/// The reader of one format.
+pub(super) trait Reader {
+    /// Adds some rows to the draft, and says whether more may follow.
+    fn advance(&mut self, draft: &mut Draft) -> Result<bool>;
+
+    /// Whether all the rows that remain are already in memory, so that even a halted run takes them.
+    fn has_rows_at_hand(&self) -> bool {
+        false
+    }
+}
+
+pub(super) struct Draft {
+    pub source: String,
+    pub headings: Vec<Heading>,
+    pub piles: Vec<Pile>,
+    pub rows: usize,
+    pub lines: Lines,
+    pub gaps: Gaps,
+    /// Whether the table is wanted whole, so that room should be made for all its rows.
+    pub is_whole: bool,
+    /// Whether columns of labels were typed from their text, so that they may be spoilt columns of numbers.
+    pub has_guessed_types: bool,
+    /// The rows that held only separators.
+    pub bare_rows: Vec<usize>,
+    pub comment_lines: usize,
+    pub empty_rows: usize,
+    pub guesses: Vec<String>,
+    pub left_out: Vec<String>,
+    pub cut_short: Option<Stop>,
+    /// The rows already handed over, and which columns identified those of the first block.
+    earlier: (usize, Vec<bool>),
+}
+
+impl Draft {
+    pub fn new(source: &str, gaps: Gaps, is_whole: bool) -> Self {
+        Self {
+            source: source.to_owned(),
+            headings: Vec::new(),
+            piles: Vec::new(),
+            rows: 0,
+            lines: Lines::default(),
+            gaps,
+            is_whole,
+            has_guessed_types: false,
+            bare_rows: Vec::new(),
+            comment_lines: 0,
+            empty_rows: 0,
+            guesses: Vec::new(),
+            left_out: Vec::new(),
+            cut_short: None,
+            earlier: (0, Vec::new()),
+        }
+    }
+
+    pub fn set_headings(&mut self, headings: Vec<Heading>) {
+        self.piles = headings.iter().map(|_| Pile::Gaps(0)).collect();
+        self.headings = headings;
+    }
+
+    pub fn guess(&mut self, guess: impl Into<String>) {
+        let guess = guess.into();
+        if !self.guesses.contains(&guess) {
+            self.guesses.push(guess);
+        }
+    }
+
+    /// "file, row 7, column `x`", for messages.
+    pub fn place(&self, line: usize, column: Option<usize>) -> String {
+        let column = column.map(|place| format!(", column `{}`", excerpt(&self.headings[place].name)));
+        format!("{}, row {line}{}", self.source, column.unwrap_or_default())
+    }
+
+    /// The refusal of a `cell` that is not `expected`, as the rest of its column is.
+    pub fn stray(&self, line: usize, column: usize, cell: &str, expected: &str) -> Error {
+        let (cell, Heading { header, symbol, .. }) = (excerpt(cell), &self.headings[column]);
+        let cause = if cell == *header {
+            "the header is repeated; remove this row, or keep one table to a file".to_owned()
+        } else {
+            format!(
+                "`{cell}` is not {expected}, unlike the rest of the column; correct it, or pass --missing '{cell}' \
+                 if it is a gap, --labels {symbol} if the column is text, or --ignore {symbol}"
+            )
+        };
+        Error::input(self.place(line, Some(column)), cause)
+    }
+
+    /// Hands over the rows so far. A whole table loses its empty columns; a block keeps them.
+    pub fn take(&mut self) -> Result<Table> {
+        let finish = |(pile, heading): (&mut Pile, &Heading)| {
+            let pile = mem::replace(pile, Pile::Gaps(0));
+            let is_empty = self.is_whole && (0..self.rows).all(|row| pile.is_gap(row));
+            (heading.role != Role::Ignored && !is_empty).then(|| pile.finish(heading.wants_labels()))
+        };
+        let cells: Vec<Option<Cells>> = self.piles.iter_mut().zip(&self.headings).map(finish).collect();
+        self.assemble(cells)
+    }
+
+    /// The table of these cells, one lot for each heading that is kept.
+    pub fn assemble(&mut self, cells: impl IntoIterator<Item = Option<Cells>>) -> Result<Table> {
+        let (first_row, rows) = (self.earlier.0, mem::take(&mut self.rows));
+        let named_by = self.headings.iter().find(|of| of.role == Role::Identifier).map(|of| of.name.clone());
+        let (mut columns, mut ignored, mut empty) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, cells) in cells.into_iter().enumerate() {
+            let heading = self.headings[place].clone();
+            let Some(cells) = cells else {
+                let names = if heading.role == Role::Ignored { &mut ignored } else { &mut empty };
+                names
+                    .extend(Some(heading.name).filter(|_| heading.role == Role::Ignored || !heading.header.is_empty()));
+                continue;
+            };
+            if let (Cells::Labels(labels), Role::Open, true, 0) =
+                (&cells, heading.role, self.has_guessed_types, first_row)
+            {
+                self.check_labels(labels, place)?;
+            }
+            let identifies = match (self.earlier.1.get(columns.len()), heading.role, &cells) {
+                (Some(&did), ..) => did,
+                (_, Role::Identifier, _) => true,
+                (_, Role::Open, Cells::Numbers(numbers)) => heading.unit.is_none() && counts_rows(&numbers.values),
+                (_, Role::Open | Role::Labels, Cells::Labels(labels)) => rows > 1 && labels.names.len() == rows,
+                _ => false,
+            };
+            let Heading { header, name, symbol, unit, is_dates, declared, .. } = heading;
+            columns.push(Column { header, name, symbol, unit, identifies, is_dates, declared, cells });
+        }
+        self.earlier = (first_row + rows, columns.iter().map(|column| column.identifies).collect());
+
+        let mut left_out = self.left_out.clone();
+        for (count, noun) in [(self.comment_lines, "comment line"), (self.empty_rows, "empty row")] {
+            left_out.extend((count > 0).then(|| counted(count, noun)));
+        }
+        for (names, why) in [(ignored, "ignored"), (empty, "empty")] {
+            left_out.extend((!names.is_empty()).then(|| format!("{} ({why})", super::summary::some_of(&names))));
+        }
+        if columns.is_empty() {
+            return Err(Error::input(&self.source, "no column is left to read: each is empty or ignored"));
+        }
+        let (source, guesses, lines) = (self.source.clone(), self.guesses.clone(), mem::take(&mut self.lines));
+        Ok(Table { source, rows, columns, cut_short: self.cut_short, first_row, guesses, left_out, lines, named_by })
+    }
+
+    /// Drops the rows of bare separators. Where every column has gaps elsewhere, such a row among the others is an
+    /// observation that happens to be all gaps, and it stays.
+    pub fn drop_spacers(&mut self) {
+        let bare = mem::take(&mut self.bare_rows);
+        if bare.is_empty() {
+            return;
+        }
+        let gaps = |pile: &Pile| (0..self.rows).filter(|&row| pile.is_gap(row)).count();
+        let are_observations = self.piles.iter().all(|pile| gaps(pile) > bare.len());
+        let is_trailing = |place: usize| bare[place] + bare.len() - place == self.rows;
+        let mut kept = vec![true; self.rows];
+        (0..bare.len()).for_each(|place| kept[bare[place]] = are_observations && !is_trailing(place));
+        self.piles.iter_mut().for_each(|pile| pile.retain(&kept));
+        let old = mem::take(&mut self.lines);
+        let rows = (0..self.rows).filter(|&row| kept[row]).enumerate();
+        let rows = rows.map(|(row, was)| self.lines.note(row, old.of(was))).count();
+        self.empty_rows += mem::replace(&mut self.rows, rows) - rows;
+    }
+
+    /// Refuses a column of values that a few stray cells have made into labels.
+    fn check_labels(&mut self, labels: &Labels, column: usize) -> Result<()> {
+        let forms: Vec<Option<Form>> = labels.names.iter().map(|name| Form::of(name)).collect();
+        if forms.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let mut uses = vec![0_usize; labels.names.len()];
+        labels.codes.iter().filter(|&&code| code != Labels::GAP).for_each(|&code| uses[code as usize] += 1);
+        let mut tally: BTreeMap<&Form, usize> = BTreeMap::new();
+        forms
+            .iter()
+            .zip(&uses)
+            .for_each(|(form, uses)| form.iter().for_each(|form| *tally.entry(form).or_default() += uses));
+        let Some((usual, values)) = tally.into_iter().rev().max_by_key(|&(_, count)| count) else { return Ok(()) };
+
+        let is_usual = |code: usize| forms[code].as_ref() == Some(usual);
+        let codes = (0..forms.len()).filter(|&code| !self.gaps.among_values(&labels.names[code]));
+        let (regular, odd): (Vec<usize>, Vec<usize>) = codes.partition(|&code| is_usual(code));
+        let odd_cells: usize = odd.iter().map(|&code| uses[code]).sum();
+        let is_deliberate = forms.len() <= MOST_MIXED_LABELS
+            && odd_cells * 10 >= values + odd_cells
+            && odd.iter().all(|&code| uses[code] > 1)
+            && values >= 2 * regular.len();
+        let is_spoilt = !is_deliberate && (values > odd_cells || (regular.len() >= odd.len() && values > 1));
+        match odd.first().filter(|_| is_spoilt) {
+            Some(&code) => {
+                let row = labels.codes.iter().position(|&found| found as usize == code).unwrap_or(0);
+                Err(self.stray(self.lines.of(row), column, &labels.names[code], &usual.described()))
+            }
+            None => {
+                self.guess(format!("{} mixes words and numbers", excerpt(&self.headings[column].name)));
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Whether the values are 0, 1, 2, … or 1, 2, 3, …
+fn counts_rows(values: &[f64]) -> bool {
+    let counts_from = |first: f64| values.iter().enumerate().all(|(row, &value)| value == first + row as f64);
+    values.len() > 2 && (counts_from(0.0) || counts_from(1.0))
+}

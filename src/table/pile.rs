@@ -1,0 +1,161 @@
+//! The cells of one column, while they are being read.
+
+use rustc_hash::FxHashMap;
+
+use super::number::{Number, Precision};
+use super::{Cells, Labels, Numbers};
+
+/// Cells so far.
+#[derive(Debug)]
+pub(super) enum Pile {
+    /// So many gaps, in a column whose type is not yet known, or which is ignored.
+    Gaps(usize),
+    Numbers(NumberPile),
+    Labels(LabelPile),
+}
+
+#[derive(Debug)]
+pub(super) struct NumberPile {
+    pub values: Vec<f64>,
+    pub precision: Precision,
+}
+
+impl NumberPile {
+    pub fn with_capacity(rows: usize) -> Self {
+        Self { values: Vec::with_capacity(rows), precision: Precision::NONE }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, number: Number) {
+        self.values.push(number.value);
+        self.precision = self.precision.finest(number.precision);
+    }
+
+    pub fn finish(mut self) -> Numbers {
+        self.values.shrink_to_fit();
+        Numbers { values: self.values, step: self.precision.step(), digits: self.precision.digits() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct LabelPile {
+    pub codes: Vec<u32>,
+    known: FxHashMap<String, u32>,
+}
+
+impl LabelPile {
+    pub fn push(&mut self, label: Option<&str>) {
+        let code = label.map_or(Labels::GAP, |label| match self.known.get(label) {
+            Some(&code) => code,
+            None => self.code(label.to_owned()),
+        });
+        self.codes.push(code);
+    }
+
+    fn code(&mut self, label: String) -> u32 {
+        let next = self.known.len() as u32;
+        *self.known.entry(label).or_insert(next)
+    }
+
+    pub fn finish(self) -> Labels {
+        let mut names = vec![String::new(); self.known.len()];
+        self.known.into_iter().for_each(|(name, code)| names[code as usize] = name);
+        Labels { codes: self.codes, names }
+    }
+}
+
+impl Pile {
+    /// Cuts it to `rows` cells, or fills it up with gaps.
+    pub fn resize(&mut self, rows: usize) {
+        match self {
+            Self::Gaps(count) => *count = rows,
+            Self::Numbers(pile) => pile.values.resize(rows, f64::NAN),
+            Self::Labels(pile) => pile.codes.resize(rows, Labels::GAP),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Gaps(count) => *count,
+            Self::Numbers(pile) => pile.values.len(),
+            Self::Labels(pile) => pile.codes.len(),
+        }
+    }
+
+    pub fn is_gap(&self, row: usize) -> bool {
+        match self {
+            Self::Gaps(_) => true,
+            Self::Numbers(pile) => pile.values[row].is_nan(),
+            Self::Labels(pile) => pile.codes[row] == Labels::GAP,
+        }
+    }
+
+    /// Adds later cells, with room for `expected` in all, so that a long column is never copied as it grows.
+    pub fn append(&mut self, later: Self, expected: usize) {
+        let rows = self.len();
+        match (&mut *self, later) {
+            (_, Self::Gaps(count)) => self.resize(rows + count),
+            (Self::Numbers(pile), Self::Numbers(later)) => {
+                pile.values.extend(later.values);
+                pile.precision = pile.precision.finest(later.precision);
+            }
+            (Self::Labels(pile), Self::Labels(later)) => {
+                let Labels { codes, names } = later.finish();
+                let recoded: Vec<u32> = names.into_iter().map(|name| pile.code(name)).collect();
+                pile.codes.extend(codes.iter().map(|&code| recoded.get(code as usize).map_or(Labels::GAP, |new| *new)));
+            }
+            // A column's type is settled once, so these are its first cells that are not gaps.
+            (_, later) => {
+                *self = if matches!(later, Self::Labels(_)) {
+                    Self::Labels(LabelPile::default())
+                } else {
+                    let mut pile = NumberPile::with_capacity(0);
+                    pile.values.try_reserve_exact(expected).ok();
+                    Self::Numbers(pile)
+                };
+                self.resize(rows);
+                self.append(later, expected);
+            }
+        }
+    }
+
+    /// Keeps the rows that are marked.
+    pub fn retain(&mut self, kept: &[bool]) {
+        let mut marks = kept.iter().copied();
+        match self {
+            Self::Gaps(count) => *count = marks.filter(|kept| *kept).count(),
+            Self::Numbers(pile) => pile.values.retain(|_| marks.next() == Some(true)),
+            Self::Labels(pile) => pile.codes.retain(|_| marks.next() == Some(true)),
+        }
+    }
+
+    pub fn finish(self, as_labels: bool) -> Cells {
+        match self {
+            Self::Gaps(count) if as_labels => Cells::labels(std::iter::repeat_n("", count)),
+            Self::Gaps(count) => Cells::numbers(vec![f64::NAN; count]),
+            Self::Numbers(pile) => Cells::Numbers(pile.finish()),
+            Self::Labels(pile) => Cells::Labels(pile.finish()),
+        }
+    }
+}
+
+impl Cells {
+    pub(super) fn rows(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.values.len(),
+            Self::Labels(labels) => labels.codes.len(),
+        }
+    }
+
+    /// Measurements, where NaN is a gap. Their precision is that of the shortest decimals that give them back.
+    pub fn numbers(values: Vec<f64>) -> Self {
+        Self::Numbers(NumberPile { precision: Precision::NONE.with(&values, false), values }.finish())
+    }
+
+    /// Text, where an empty string is a gap.
+    pub fn labels(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut pile = LabelPile::default();
+        cells.into_iter().for_each(|cell| pile.push(Some(cell.as_ref()).filter(|cell| !cell.is_empty())));
+        Self::Labels(pile.finish())
+    }
+}

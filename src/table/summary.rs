@@ -1,0 +1,43 @@
+//! The one line that says what was read and what was left out.
+
+use super::cell::excerpt;
+use super::{Column, Table};
+use crate::agenda::Stop;
+use crate::text::{counted, listed};
+
+/// The first few of `names`, and a count of the rest.
+pub(super) fn some_of(names: &[impl AsRef<str>]) -> String {
+    const MOST_LISTED: usize = 4;
+    let shown = if names.len() > MOST_LISTED { MOST_LISTED - 1 } else { names.len() };
+    let rest = (shown < names.len()).then(|| format!("{} more", names.len() - shown));
+    listed(names[..shown].iter().map(|name| excerpt(name.as_ref())).chain(rest))
+}
+
+impl Table {
+    /// One line that says what was read and what was left out.
+    pub fn summary(&self) -> String {
+        let those = |wanted: fn(&Column) -> bool| -> Vec<&str> {
+            self.columns.iter().filter(|column| wanted(column)).map(|column| &*column.name).collect()
+        };
+        let numbers = those(|column| column.numbers().is_some()).len();
+        let labels = those(|column| column.labels().is_some() && !column.identifies);
+        let dates = those(|column| column.is_dates);
+        let names = those(|column| column.labels().is_some() && column.identifies);
+        let gaps: usize = self.columns.iter().map(Column::gaps).sum();
+        let cut = |stop| {
+            if stop == Stop::TimeLimit { " (cut short by the time limit)" } else { " (cut short by an interrupt)" }
+        };
+
+        let mut read = vec![counted(self.rows, "row") + self.cut_short.map_or("", cut)];
+        read.extend((numbers > 0).then(|| format!("{} of numbers", counted(numbers, "column"))));
+        for (names, what) in [(dates, "dates in"), (labels, "labels in"), (names, "rows named by")] {
+            read.extend((!names.is_empty()).then(|| format!("{what} {}", some_of(&names))));
+        }
+        read.extend((gaps > 0).then(|| counted(gaps, "gap")));
+
+        let mut parts = vec![format!("{}: {}", self.source, read.join(", "))];
+        parts.extend((!self.guesses.is_empty()).then(|| self.guesses.join(", ")));
+        parts.extend((!self.left_out.is_empty()).then(|| format!("left out {}", self.left_out.join(", "))));
+        parts.join("; ")
+    }
+}
