@@ -115,7 +115,7 @@ impl<'a> Top<'a> {
             let body = body.unwrap_or(rows.len()).min(next(start, false).unwrap_or(rows.len()));
             let Some(end) = next(body, true) else { break (body, rows.len()) };
             let data = rows[body..end].iter().filter(|row| self.is_data(row)).count();
-            let is_doubtful = self.numeric.len() == 1 || data * 2 <= end - start - 1 || data == 1;
+            let is_doubtful = self.numeric.len() == 1 || data * 2 < end - start || data == 1;
             let is_details = rows[end].follows_blank && end <= MOST_DETAILS && is_doubtful && data <= 5;
             if data > 0 && !is_details {
                 break (body, end);
@@ -155,7 +155,8 @@ impl<'a> Top<'a> {
             row.cells.iter().enumerate().partition(|(column, _)| self.numeric.contains(column) || *column >= 256);
         let units = among_values.iter().filter(|(_, cell)| is_unit(cell)).count();
         let has_value = among_values.iter().any(|(_, cell)| Form::of(cell).is_some() && !is_quiet(cell));
-        units > 0 && !has_value && (units > 1 || others.iter().all(|(_, cell)| is_quiet(cell)))
+        let is_dashes = row.cells.iter().all(|cell| ["", "-", "–", "—"].contains(&&**cell));
+        is_dashes || (units > 0 && !has_value && (units > 1 || others.iter().all(|(_, cell)| is_quiet(cell))))
     }
 }
 
