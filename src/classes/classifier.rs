@@ -1,0 +1,170 @@
+//! A fitted model that stands on its own: it is saved, and scores rows that it has never seen.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::data::{Attribute, Reading, Rows};
+use super::kernel::Pass;
+use super::model::{Family, Mixture};
+use crate::store::Stored;
+use crate::table::Table;
+use crate::text::listed;
+use crate::{Error, Result};
+
+/// A mixture, with how to read its columns and which of its components make each class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Classifier {
+    pub(super) attributes: Vec<Attribute>,
+    pub(super) mixture: Mixture,
+    /// The components of each class, largest class first.
+    pub(super) classes: Vec<Vec<usize>>,
+}
+
+impl Stored for Classifier {
+    const FORMAT: &'static str = "abduce-classes";
+    const VERSION: u32 = 1;
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    attributes: Vec<Attribute>,
+    mixture: Mixture,
+    classes: Vec<Vec<usize>>,
+}
+
+impl TryFrom<Unchecked> for Classifier {
+    type Error = &'static str;
+
+    fn try_from(Unchecked { attributes, mixture, classes }: Unchecked) -> std::result::Result<Self, Self::Error> {
+        let (form, packing) = (&mixture.form, mixture.form.packing());
+        let suits = |(attribute, family): (&Attribute, &Family)| attribute.allows(*family);
+        if form.families.len() != attributes.len() || !attributes.iter().zip(&form.families).all(suits) {
+            return Err("its families do not suit its columns");
+        }
+        let sizes = (packing.size, packing.entries(), form.tallies(&attributes));
+        let mut components = mixture.components.iter();
+        if !components
+            .all(|one| one.weight > 0.0 && (one.mean.len(), one.spread.precision.len(), one.discrete.len()) == sizes)
+        {
+            return Err("its components do not suit its columns");
+        }
+        let mut members: Vec<usize> = classes.concat();
+        members.sort_unstable();
+        if members.is_empty() || !members.into_iter().eq(0..mixture.components.len()) {
+            return Err("its classes do not share out its components");
+        }
+        Ok(Self { attributes, mixture, classes })
+    }
+}
+
+/// What a classifier says of some rows.
+#[derive(Clone, Debug, Default)]
+pub struct Prediction {
+    /// By class and then by row. A row's weights sum to 1: they assume that it is no outlier.
+    pub weights: Vec<Vec<f64>>,
+    /// The probability that each row belongs to no class.
+    pub outlier: Vec<f64>,
+    /// Each row's log density over the columns that matter, in the table's units.
+    pub density: Vec<f64>,
+    /// The same if there were no background: how well the classes explain the row.
+    pub class_density: Vec<f64>,
+}
+
+impl Prediction {
+    /// The most probable class of `row`, from 0.
+    pub fn class(&self, row: usize) -> usize {
+        let weight = |class: usize| self.weights[class][row];
+        (1..self.weights.len()).fold(0, |best, class| if weight(class) > weight(best) { class } else { best })
+    }
+}
+
+/// A classifier with the rows of one table.
+pub struct Predictor<'a> {
+    classifier: &'a Classifier,
+    rows: Rows<'a>,
+    /// The columns that the classifier uses and the table lacks. They count as gaps.
+    pub absent: Vec<String>,
+}
+
+impl Classifier {
+    /// The number of classes.
+    pub fn classes(&self) -> usize {
+        self.classes.len()
+    }
+
+    /// Whether it has a background for outliers.
+    pub fn has_background(&self) -> bool {
+        self.mixture.background > 0.0
+    }
+
+    /// The names of the columns that it reads as labels.
+    pub fn label_columns(&self) -> impl Iterator<Item = &str> {
+        self.used().filter(|one| matches!(one.reading, Reading::Labels(_))).map(|one| &*one.column)
+    }
+
+    /// The names of the columns on which memberships depend.
+    pub fn columns(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.used().map(|one| &*one.column).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    fn used(&self) -> impl Iterator<Item = &Attribute> {
+        let form = &self.mixture.form;
+        form.reals().chain(form.discrete()).map(|place| &self.attributes[place])
+    }
+
+    /// Finds its columns in `table` by name. Fails if one has another unit, or text where numbers are needed.
+    pub fn on<'a>(&'a self, table: &'a Table) -> Result<Predictor<'a>> {
+        let mut absent = Vec::new();
+        let read = |(attribute, family): (&Attribute, &Family)| {
+            if *family == Family::Irrelevant {
+                return Ok(Vec::new().into());
+            }
+            let Some(column) = table.columns.iter().find(|column| column.name == attribute.column) else {
+                absent.push(attribute.column.clone());
+                return Ok(vec![f64::NAN; table.rows].into());
+            };
+            let units = attribute.unit.as_deref().zip(column.unit.as_ref().map(ToString::to_string));
+            if let Some((fitted, given)) = units.filter(|(fitted, given)| fitted != given) {
+                let cause =
+                    format!("`{}` is in {given}, and the model was fitted in {fitted}; convert it", column.name);
+                return Err(Error::input(&table.source, cause));
+            }
+            attribute.read(table, column)
+        };
+        let columns = self.attributes.iter().zip(&self.mixture.form.families).map(read).collect::<Result<_>>()?;
+        absent.sort_unstable();
+        absent.dedup();
+        if table.first_row == 0 && !absent.is_empty() && absent.len() == self.columns().len() {
+            let cause = format!("has none of the model's columns, which are {}", listed(&absent));
+            return Err(Error::input(&table.source, cause));
+        }
+        Ok(Predictor { classifier: self, rows: Rows::new(&self.attributes, table.rows, columns), absent })
+    }
+
+    pub(super) fn predict(&self, pass: &Pass<'_>, rows: Range<usize>) -> Prediction {
+        let mut scores = pass.scores(rows);
+        let mut total = |components: &Vec<usize>| {
+            let parts = components.iter().map(|&k| std::mem::take(&mut scores.memberships.weights[k]));
+            parts.reduce(|sum, part| sum.iter().zip(part).map(|(sum, part)| sum + part).collect()).unwrap_or_default()
+        };
+        let weights = self.classes.iter().map(&mut total).collect();
+        Prediction {
+            weights,
+            outlier: scores.memberships.outlier,
+            density: scores.density,
+            class_density: scores.class_density,
+        }
+    }
+}
+
+impl Predictor<'_> {
+    /// Scores these rows of the table.
+    pub fn predict(&self, rows: Range<usize>) -> Prediction {
+        self.classifier.predict(&Pass::new(&self.classifier.mixture, &self.rows), rows)
+    }
+}

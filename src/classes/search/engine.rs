@@ -1,0 +1,180 @@
+//! The search as the agenda sees it: it performs the moves, and keeps the best mixture of each kind.
+
+use std::sync::atomic::AtomicU64;
+
+use serde::{Deserialize, Serialize};
+
+use super::frames::{Candidate, Standing};
+use super::moves::Move;
+use super::{Problem, Stages};
+use crate::agenda::{Board, Context, Done, Engine, Task};
+use crate::classes::em::{Fit, Fitter};
+use crate::frames::{FrameId, Frames};
+
+/// A mixture replaces another of its kind only if it has this much more evidence, and this much more per row.
+const LEAST_GAIN: (f64, f64) = (0.7, 5e-5);
+/// The work that the first stage may always do after its last gain. Each later stage has a quarter of it.
+const PATIENCE: u64 = 250_000;
+
+/// What a search must remember beside its frames.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Memory {
+    /// The sample that is being searched, from 1.
+    pub stage: usize,
+    /// The work of this stage, and what it was when the best evidence last rose by much.
+    pub work: u64,
+    pub work_at_gain: u64,
+    /// The best candidate of each kind at this stage.
+    pub champions: Vec<FrameId>,
+    /// The best of all, at the latest stage that has any.
+    pub leader: Option<FrameId>,
+}
+
+pub struct Search<'a> {
+    pub problem: &'a Problem<'a>,
+    pub stages: &'a Stages<'a>,
+    pub memory: Memory,
+    /// Whether to go on for as long as there are tasks.
+    pub tireless: bool,
+}
+
+pub struct Finding {
+    fits: Vec<Fit>,
+    work: u64,
+}
+
+pub fn candidate(frames: &Frames, id: FrameId) -> &Candidate {
+    frames[id].get().expect("champions and leaders are candidates")
+}
+
+impl Search<'_> {
+    /// The champion with this many components that is, or is not, correlated.
+    fn champion(&self, frames: &Frames, components: usize, correlated: bool) -> Option<FrameId> {
+        let is_kind = |one: &Candidate| one.components == components && one.correlated == correlated;
+        self.memory.champions.iter().copied().find(|&id| is_kind(candidate(frames, id)))
+    }
+
+    /// The best of the champions that `admit` lets in. If the user fixed the classes, the nearest to that comes first.
+    pub fn best(&self, frames: &Frames, admit: impl Fn(&Candidate) -> bool) -> Option<FrameId> {
+        let miss =
+            |one: &Candidate| self.problem.settings.classes.map_or(0, |classes| classes.abs_diff(one.components));
+        let champions = self.memory.champions.iter().map(|&id| (id, candidate(frames, id)));
+        let admitted = champions.filter(|(_, one)| admit(one));
+        admitted
+            .max_by(|(_, a), (_, b)| miss(b).cmp(&miss(a)).then(a.evidence.total_cmp(&b.evidence)))
+            .map(|best| best.0)
+    }
+
+    fn retire(&mut self, id: FrameId, board: &mut Board<'_>) {
+        self.memory.champions.retain(|champion| *champion != id);
+        board.update(id, |old: &mut Candidate| old.fit = None);
+    }
+
+    /// Keeps `fit` if it is the best of its kind.
+    fn admit(&mut self, fit: Fit, continues: bool, board: &mut Board<'_>) {
+        let (form, rows) = (&fit.mixture.form, self.stages.rows(self.memory.stage).len);
+        let (components, correlated) = (fit.mixture.components.len(), form.structure.correlated);
+        let searching = self.problem.settings.starts().is_none();
+        let margin = LEAST_GAIN.0.max(LEAST_GAIN.1 * rows as f64);
+        if let Some(rival) = self.champion(board.frames(), components, correlated).filter(|_| searching) {
+            if fit.evidence < candidate(board.frames(), rival).evidence + if continues { 0.0 } else { margin } {
+                return;
+            }
+            self.retire(rival, board);
+        }
+        let record = self.memory.leader.map(|id| candidate(board.frames(), id)).filter(|one| one.rows == rows);
+        let is_gain = record.is_none_or(|record| fit.evidence > record.evidence + 3.0 * margin);
+        let body = Candidate {
+            components,
+            reals: form.reals().count(),
+            correlated,
+            covariance: form.structure.to_string(),
+            evidence: fit.evidence,
+            stage: self.memory.stage,
+            rows,
+            searching,
+            fixed: self.problem.settings.covariance.is_fixed(),
+            standing: Standing { beyond: f64::MAX, behind: f64::MAX, leading: false },
+            finalist: false,
+            fit: Some(fit),
+        };
+        let id = board.add(body, 1000.0, &[]);
+        self.memory.champions.push(id);
+        self.memory.leader = self.best(board.frames(), |_| true);
+        if self.memory.leader == Some(id) && (is_gain || self.problem.settings.classes.is_some()) {
+            self.memory.work_at_gain = self.memory.work;
+            board.reward(id, 1.0);
+        }
+    }
+
+    /// Tells each champion where it now stands, which is what the rules and the priorities go by.
+    fn rank(&self, board: &mut Board<'_>) {
+        let Some(leader) = self.memory.leader else { return };
+        let bests = [false, true].map(|correlated| self.best(board.frames(), |one| one.correlated == correlated));
+        for &id in &self.memory.champions {
+            let frames = board.frames();
+            let one = candidate(frames, id);
+            let best = candidate(frames, bests[usize::from(one.correlated)].unwrap_or(id));
+            let standing = Standing {
+                beyond: one.components as f64 - best.components as f64,
+                behind: ((candidate(frames, leader).evidence - best.evidence) / one.rows as f64).max(0.0),
+                leading: id == leader,
+            };
+            if standing != one.standing {
+                // The last factor sets apart frames that would tie, so that a resumed run keeps their order.
+                let worth = 1000.0 / (1.0 + 0.4 * standing.beyond.abs()) / (1.0 + standing.behind.sqrt().min(1.0));
+                board.update(id, |one: &mut Candidate| one.standing = standing);
+                board.set_worth(id, worth * (1.0 - 1e-9 * f64::from(id.0)));
+            }
+        }
+    }
+}
+
+impl Engine for Search<'_> {
+    type Finding = Finding;
+
+    fn perform(&self, task: &Task, context: Context<'_>) -> Done<Finding> {
+        let spent = AtomicU64::new(0);
+        let fitter = Fitter { rows: self.stages.rows(self.memory.stage), control: context.control, spent: &spent };
+        let rival = |components, correlated| {
+            let rival = self.champion(context.frames, components, correlated);
+            rival.map_or(f64::NEG_INFINITY, |id| candidate(context.frames, id).evidence)
+        };
+        let mut step =
+            Move { problem: self.problem, fitter, random: context.random(task), rival: &rival, fits: Vec::new() };
+        let parent = context.frames[task.frame].get::<Candidate>().and_then(|parent| parent.fit.as_ref());
+        step.make(&task.rule, parent);
+        let fits = step.fits;
+        let work = spent.into_inner() / 1000;
+        Done { finding: Finding { fits, work }, work }
+    }
+
+    fn absorb(&mut self, task: &Task, Finding { fits, work }: Finding, board: &mut Board<'_>) {
+        self.memory.work += work;
+        let continues = task.rule.action() == "refine";
+        if continues && !fits.is_empty() && self.memory.champions.contains(&task.frame) {
+            self.retire(task.frame, board);
+        }
+        fits.into_iter().for_each(|fit| self.admit(fit, continues, board));
+        self.rank(board);
+        if task.rule.action() == "start" && task.step + 1 < self.problem.settings.starts().unwrap_or(1) as u64 {
+            board.carry_on(task.step + 1, 1.0);
+        }
+    }
+
+    fn wanted(&self, task: &Task, frames: &Frames) -> bool {
+        let Some(one) = frames[task.frame].get::<Candidate>() else { return self.memory.stage == 1 };
+        let stage = one.stage + usize::from(task.rule.action() == "widen");
+        let is_tired = !self.tireless && one.searching && {
+            let patience = if self.memory.stage == 1 { PATIENCE } else { PATIENCE / 4 };
+            self.memory.work > self.memory.work_at_gain + patience.max(self.memory.work_at_gain / 2)
+        };
+        // However tired the search is, the fit that it reports must have settled and been checked for small classes.
+        let is_needed = one.finalist || (one.standing.leading && matches!(task.rule.action(), "refine" | "adopt"));
+        one.fit.is_some() && stage == self.memory.stage && task.rule.applies(one) && (is_needed || !is_tired)
+    }
+
+    fn round_size(&self) -> usize {
+        6
+    }
+}

@@ -1,0 +1,173 @@
+//! The search over the number of components, the covariances and the columns' families, as tasks on the agenda.
+//!
+//! It runs in stages. The first searches widely on a sample; each later one carries the finalists to a larger sample,
+//! and the last is on every row. Evidence is compared only within a stage.
+
+mod checkpoint;
+mod engine;
+mod frames;
+mod moves;
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+pub use checkpoint::{Checkpoint, Checkpoints};
+use engine::{Memory, Search, candidate};
+pub use frames::VOCABULARY;
+use frames::{Candidate, Origin};
+
+use super::Settings;
+use super::data::{Rows, spread_over};
+use super::em::Fit;
+use super::model::Family;
+use crate::Result;
+use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
+use crate::frames::{Frames, Step};
+use crate::heuristics::Rule;
+
+const FIRST_SAMPLE: usize = 3_000;
+const GROWTH: usize = 8;
+const LARGEST_SAMPLE: usize = 200_000;
+
+/// What is to be classified, and how.
+pub struct Problem<'a> {
+    /// Every row.
+    pub rows: &'a Rows<'a>,
+    /// The family that the user chose for each attribute, if any.
+    pub chosen: &'a [Option<Family>],
+    /// The user's other choices.
+    pub settings: &'a Settings,
+}
+
+/// The samples, each drawn when it is first needed.
+struct Stages<'a> {
+    all: &'a Rows<'a>,
+    samples: Vec<(usize, OnceLock<Rows<'a>>)>,
+}
+
+impl<'a> Stages<'a> {
+    fn new(problem: &Problem<'a>) -> Self {
+        let first = FIRST_SAMPLE.max(50 * problem.settings.classes.unwrap_or(0));
+        let sizes = std::iter::successors(Some(first), |size| Some(size * GROWTH));
+        let is_useful = |size: &usize| *size <= LARGEST_SAMPLE && 2 * size <= problem.rows.len;
+        let sizes = sizes.take_while(|size| is_useful(size) && problem.settings.starts().is_none());
+        Self { all: problem.rows, samples: sizes.map(|size| (size, OnceLock::new())).collect() }
+    }
+
+    fn rows(&self, stage: usize) -> &Rows<'a> {
+        match self.samples.get(stage - 1) {
+            Some((size, sample)) => sample.get_or_init(|| self.all.select(&spread_over(self.all.len, *size))),
+            None => self.all,
+        }
+    }
+}
+
+/// The best evidence that was found for one number of components.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tried {
+    /// The number of components.
+    pub components: usize,
+    /// The size of the largest sample on which it was tried.
+    pub rows: usize,
+    /// Its log evidence there.
+    pub log_evidence: f64,
+    /// How far that is below the best on the same sample.
+    pub behind: f64,
+    /// Its covariances.
+    pub covariance: String,
+}
+
+/// The end of a search.
+pub struct Outcome {
+    /// The best fit.
+    pub fit: Fit,
+    /// Each number of components that was tried.
+    pub tried: Vec<Tried>,
+    /// How the best fit was reached.
+    pub derivation: Vec<Step>,
+    /// The number of tasks.
+    pub tasks: u64,
+    /// Why it ended.
+    pub stop: Stop,
+    /// Whether it went on from a checkpoint.
+    pub resumed: bool,
+}
+
+/// Searches until no rule has anything promising to propose. Fails only if a checkpoint cannot be saved.
+pub fn run(
+    problem: &Problem<'_>,
+    rules: Vec<Rule>,
+    control: &Control,
+    mut checkpoints: Option<Checkpoints<'_>>,
+    listener: &mut Listener<'_>,
+) -> Result<Outcome> {
+    let stages = Stages::new(problem);
+    let tireless = control.deadline.is_some() && stages.samples.is_empty();
+    let mut search = Search { problem, stages: &stages, memory: Memory { stage: 1, ..Memory::default() }, tireless };
+    let mut keeper = checkpoint::Keeper::new(problem, &rules, control.seed);
+    let mut agenda = Agenda::new(rules, control.clone(), Budget::default());
+    let saved =
+        checkpoints.as_mut().and_then(|checkpoints| checkpoints.saved.take()).filter(|saved| keeper.suits(saved));
+    let resumed = saved.is_some();
+    match saved {
+        Some(saved) => (agenda, search.memory) = saved.restore(agenda),
+        None => drop(agenda.board().add(origin(problem, stages.rows(1).len), 1000.0, &[])),
+    }
+    let stop = loop {
+        match agenda.round(&mut search, listener) {
+            None if control.halted().is_none() => keeper.keep(checkpoints.as_mut(), &agenda, &search.memory)?,
+            None => {}
+            Some(Stop::Finished) if search.memory.stage <= stages.samples.len() => promote(&mut search, &mut agenda),
+            Some(stop) => break stop,
+        }
+    };
+    let (frames, leader) = (agenda.frames(), search.memory.leader);
+    let fit = leader.and_then(|id| candidate(frames, id).fit.clone());
+    Ok(Outcome {
+        fit: fit.unwrap_or_else(|| moves::fallback(problem)),
+        tried: tried(frames),
+        derivation: leader.map(|id| frames.derivation(id)).unwrap_or_default(),
+        tasks: agenda.progress().tasks,
+        stop,
+        resumed,
+    })
+}
+
+fn origin(problem: &Problem<'_>, rows: usize) -> Origin {
+    let count = |family: Family| {
+        let attributes = problem.rows.attributes.iter().zip(problem.chosen);
+        attributes
+            .filter(|(attribute, chosen)| chosen.map_or(attribute.allows(family), |chosen| chosen == family))
+            .count()
+    };
+    let (searching, fixed) = (problem.settings.starts().is_none(), problem.settings.covariance.is_fixed());
+    Origin { rows, reals: count(Family::Normal), positive: count(Family::LogNormal), searching, fixed }
+}
+
+/// Ends a stage. The leader goes on, and so may the best of the other kind, since more rows pay for more correlations.
+fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
+    let is_last = search.memory.stage == search.stages.samples.len() && search.problem.rows.len > LARGEST_SAMPLE;
+    let correlated = search.best(agenda.frames(), |one| one.correlated).filter(|_| !is_last);
+    for id in search.memory.leader.into_iter().chain(correlated) {
+        agenda.board().update(id, |one: &mut Candidate| one.finalist = true);
+    }
+    search.memory = Memory { stage: search.memory.stage + 1, leader: search.memory.leader, ..Memory::default() };
+}
+
+fn tried(frames: &Frames) -> Vec<Tried> {
+    let mut all: Vec<&Candidate> =
+        frames.all().map(|(_, one)| one).filter(|one: &&Candidate| one.fit.is_some()).collect();
+    all.sort_by(|a, b| {
+        a.components.cmp(&b.components).then(b.rows.cmp(&a.rows)).then(b.evidence.total_cmp(&a.evidence))
+    });
+    let best = |rows: usize| all.iter().filter(|one| one.rows == rows).map(|one| one.evidence).fold(f64::MIN, f64::max);
+    let entry = |same: &[&Candidate]| Tried {
+        components: same[0].components,
+        rows: same[0].rows,
+        log_evidence: same[0].evidence,
+        behind: best(same[0].rows) - same[0].evidence,
+        covariance: same[0].covariance.clone(),
+    };
+    all.chunk_by(|a, b| a.components == b.components).map(entry).collect()
+}

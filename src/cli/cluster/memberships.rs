@@ -1,0 +1,94 @@
+//! `memberships.csv`: each row's identifier, class and weights.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::classes::{Classifier, Predictor};
+use crate::table::{Column, Table, csv_cell};
+
+/// The rows that one thread formats at a time, and how many such pieces are held at once.
+const PIECE: usize = 4096;
+const WAVE: usize = 32;
+
+/// Writes the memberships of one table, or of each block of one in turn.
+pub struct Writer<'a> {
+    classifier: &'a Classifier,
+    out: &'a mut dyn Write,
+    /// Set with the header: the name of the column that identifies rows, if there is one.
+    identifier: Option<Option<String>>,
+    /// The rows of each class so far.
+    pub sizes: Vec<usize>,
+    /// The rows so far that more likely belong to no class.
+    pub outliers: usize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(classifier: &'a Classifier, out: &'a mut dyn Write) -> Self {
+        Self { classifier, out, identifier: None, sizes: vec![0; classifier.classes()], outliers: 0 }
+    }
+
+    pub fn write(&mut self, table: &Table, predictor: &Predictor<'_>) -> io::Result<()> {
+        if self.identifier.is_none() {
+            self.write_header(table.identifier().filter(|column| !self.classifier.columns().contains(&&*column.name)))?;
+        }
+        let identifier = self.identifier.iter().flatten().next();
+        let identifier = identifier.map(|name| table.columns.iter().find(|column| column.name == *name));
+        let pieces: Vec<Range<usize>> =
+            (0..table.rows).step_by(PIECE).map(|row| row..table.rows.min(row + PIECE)).collect();
+        let has_background = self.classifier.has_background();
+        let format = |rows: &Range<usize>| {
+            let (prediction, mut text) = (predictor.predict(rows.clone()), Vec::with_capacity(16 * PIECE));
+            let classes: Vec<usize> = (0..rows.len()).map(|row| prediction.class(row)).collect();
+            for (row, class) in classes.iter().enumerate() {
+                if let Some(column) = identifier {
+                    text.extend(
+                        csv_cell(&column.map(|column| column.cell(rows.start + row)).unwrap_or_default()).bytes(),
+                    );
+                    text.push(b',');
+                }
+                write!(text, "{}", class + 1)?;
+                prediction.weights.iter().for_each(|weights| push_weight(&mut text, weights[row]));
+                if has_background {
+                    push_weight(&mut text, prediction.outlier[row]);
+                }
+                text.push(b'\n');
+            }
+            Ok((text, classes, prediction.outlier.iter().filter(|outlier| **outlier > 0.5).count()))
+        };
+        for wave in pieces.chunks(WAVE) {
+            for (text, classes, outliers) in wave.par_iter().map(format).collect::<io::Result<Vec<_>>>()? {
+                self.out.write_all(&text)?;
+                classes.into_iter().for_each(|class| self.sizes[class] += 1);
+                self.outliers += outliers;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_header(&mut self, identifier: Option<&Column>) -> io::Result<()> {
+        let mut headers = vec!["class".to_owned()];
+        headers.extend((1..=self.classifier.classes()).map(|class| format!("p_{class}")));
+        headers.extend(self.classifier.has_background().then(|| "outlier".to_owned()));
+        if let Some(Column { name, .. }) = identifier {
+            let header = if headers.contains(name) || name.is_empty() { format!("id{name}") } else { name.clone() };
+            headers.insert(0, csv_cell(&header).into_owned());
+        }
+        self.identifier = Some(identifier.map(|column| column.name.clone()));
+        writeln!(self.out, "{}", headers.join(","))
+    }
+}
+
+/// Appends a comma and `weight` to six decimals, less trailing zeros. It is ten times as fast as `write!`.
+fn push_weight(text: &mut Vec<u8>, weight: f64) {
+    match (weight * 1e6 + 0.5) as u32 {
+        0 => text.extend(b",0"),
+        1_000_000.. => text.extend(b",1"),
+        millionths => {
+            let digits = [100_000, 10_000, 1_000, 100, 10, 1].map(|place| b'0' + (millionths / place % 10) as u8);
+            text.extend(b",0.");
+            text.extend(&digits[..=digits.iter().rposition(|digit| *digit != b'0').unwrap_or(0)]);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! `abduce cluster`.
+
+mod memberships;
+mod predict;
+mod show;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use serde::Serialize;
+
+pub use predict::predict;
+
+use super::Session;
+use crate::Result;
+use crate::classes::{self, Checkpoint, Checkpoints, Covariance, Family, Report, Settings};
+use crate::store::{self, Saved, Stored};
+use crate::table::{ReadOptions, Table};
+use crate::text::suggestion;
+
+/// The name of the saved model under `--out`.
+pub const MODEL: &str = "model.json";
+const MEMBERSHIPS: &str = "memberships.csv";
+const CHECKPOINT: &str = "checkpoint.json";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The table, or - for standard input
+    table: PathBuf,
+    /// The number of classes [default: chosen by the evidence]
+    #[arg(long, value_name = "K")]
+    classes: Option<usize>,
+    /// The covariances of the reals
+    #[arg(long, value_enum, default_value_t)]
+    covariance: Covariance,
+    /// A column's law: normal, log-normal, count, ordered, category or irrelevant
+    #[arg(long, value_name = "COLUMN=LAW", value_delimiter = ',', value_parser = family)]
+    family: Vec<(String, Family)>,
+    /// What a column's values were rounded to
+    #[arg(long, value_name = "COLUMN=STEP", value_delimiter = ',', value_parser = step)]
+    step: Vec<(String, f64)>,
+    /// Degrees of freedom of the reals' tails, or inf for normal ones [default: chosen by the evidence]
+    #[arg(long, value_name = "N")]
+    tails: Option<f64>,
+    /// Give every row to a class, with no background for outliers
+    #[arg(long)]
+    no_outliers: bool,
+    /// Report each component as a class, even where several patch one shape
+    #[arg(long)]
+    no_joining: bool,
+    /// With --classes, make this many independent starts in place of the search
+    #[arg(long, value_name = "N")]
+    restarts: Option<usize>,
+    /// The most iterations of plain EM in one fit
+    #[arg(long, value_name = "N")]
+    iterations: Option<u64>,
+    /// End a fit when the log likelihood per row changes by less than this
+    #[arg(long, value_name = "T")]
+    tolerance: Option<f64>,
+    /// Also show the steps that led to the model
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    reading: ReadOptions,
+}
+
+fn family(text: &str) -> std::result::Result<(String, Family), String> {
+    let count = Family::Count { dispersion: 0.0 };
+    let families = [Family::Normal, Family::LogNormal, count, Family::Ordered, Family::Category, Family::Irrelevant];
+    let names = families.map(|family| family.to_string());
+    let (column, name) = text.rsplit_once('=').ok_or("write it as COLUMN=LAW")?;
+    match names.iter().position(|known| known == name) {
+        Some(place) => Ok((column.to_owned(), families[place])),
+        None => Err(format!("unknown law `{name}`; {}", suggestion(name, names.iter().map(String::as_str)))),
+    }
+}
+
+fn step(text: &str) -> std::result::Result<(String, f64), &'static str> {
+    let parts = text.rsplit_once('=').and_then(|(column, step)| Some((column.to_owned(), step.parse().ok()?)));
+    parts.ok_or("write it as COLUMN=STEP, such as mass=0.5")
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    seconds: Seconds,
+}
+
+#[derive(Serialize)]
+struct Seconds {
+    read: f64,
+    fit: f64,
+    total: f64,
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let settings = Settings {
+        classes: arguments.classes,
+        covariance: arguments.covariance,
+        restarts: arguments.restarts,
+        iterations: arguments.iterations,
+        tolerance: arguments.tolerance,
+        families: arguments.family.clone(),
+        steps: arguments.step.clone(),
+        tails: arguments.tails,
+        no_outliers: arguments.no_outliers,
+        no_joining: arguments.no_joining,
+    };
+    let start = Instant::now();
+    let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
+    let read = start.elapsed().as_secs_f64();
+
+    let out = session.flags.out.as_deref();
+    let path = out.map(|out| out.join(CHECKPOINT));
+    let mut save = |checkpoint: &Checkpoint| path.iter().try_for_each(|path| checkpoint.save(path));
+    // A checkpoint that cannot be used costs only time, so the run begins again without complaint.
+    let saved = path.as_deref().and_then(|path| Saved::open(path).ok()?.parse().ok());
+    let checkpoints = out.map(|_| Checkpoints { saved, save: &mut save });
+    let found = classes::find(
+        &table,
+        &settings,
+        &session.heuristics,
+        &session.control,
+        checkpoints,
+        &mut session.progress("mixture"),
+    )?;
+
+    let write = |out: &Path| {
+        let predictor = found.classifier.on(&table)?;
+        found.classifier.save(&out.join(MODEL))?;
+        store::write(&out.join(MEMBERSHIPS), |file| {
+            memberships::Writer::new(&found.classifier, file).write(&table, &predictor)
+        })?;
+        if found.report.stop == crate::agenda::Stop::Finished {
+            std::fs::remove_file(out.join(CHECKPOINT)).ok();
+        }
+        Ok(())
+    };
+    let written = out.map_or(Ok(()), write);
+    let seconds = Seconds { read, fit: found.fit_seconds, total: start.elapsed().as_secs_f64() };
+    let text = || show::report(&table, &found.report, arguments.explain);
+    written.and(session.finish(&Output { report: &found.report, seconds }, text))
+}

@@ -1,0 +1,176 @@
+//! The classes, for people.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::agenda::Stop;
+use crate::classes::{Class, ColumnModel, Influence, Report, Values};
+use crate::table::Table;
+use crate::text::{counted, listed, significant};
+
+/// The most lines of each kind. `--json` has them all.
+const INFLUENCES: usize = 3;
+const COLUMNS: usize = 15;
+const COUNTS: usize = 12;
+const UNUSUAL: usize = 5;
+
+pub fn report(table: &Table, report: &Report, explain: bool) -> String {
+    let mut parts = vec![table.summary(), headline(table, report)];
+    if report.classes > 1 {
+        parts.extend(report.profiles.iter().map(|class| profile(class, report)));
+    }
+    parts.extend([columns(report), evidence(report), unusual(report)]);
+    if explain {
+        let steps = report
+            .derivation
+            .iter()
+            .map(|step| format!("  {}: {}\n    → {}", step.heuristic, step.reason, step.result));
+        parts.push(format!("How it was found\n{}", steps.collect::<Vec<_>>().join("\n")));
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+fn percent(share: f64) -> String {
+    if share > 0.0005 && share < 0.01 { format!("{:.1}%", 100.0 * share) } else { format!("{:.0}%", 100.0 * share) }
+}
+
+fn headline(table: &Table, report: &Report) -> String {
+    let mut text = match report.classes {
+        1 => "One class: nothing divides these rows.".to_owned(),
+        count => format!("{count} classes. {} of the rows are at least 90% sure of theirs.", percent(report.sure)),
+    };
+    if report.outliers > 0 {
+        text += &format!(" Outliers, which fit no class: {}.", report.outliers);
+    }
+    if report.stop != Stop::Finished {
+        let cause = if report.stop == Stop::TimeLimit { "reached its time limit" } else { "was interrupted" };
+        text += &format!("\nThe run {cause}, so this is the best so far");
+        text +=
+            &if report.rows < table.rows { format!(", described from {} rows.", report.rows) } else { ".".to_owned() };
+    }
+    if report.resumed {
+        text += "\nThe run went on from its checkpoint.";
+    }
+    text
+}
+
+fn profile(class: &Class, report: &Report) -> String {
+    let parts = if class.components > 1 { format!(", made of {} components", class.components) } else { String::new() };
+    let heading = format!(
+        "Class {}: {} ({}), {} sure on average{parts}",
+        class.class,
+        counted(class.rows, "row"),
+        percent(class.rows as f64 / report.rows as f64),
+        percent(class.certainty)
+    );
+    let line = |influence: &Influence| {
+        let column = report.columns.iter().find(|column| column.column == influence.column)?;
+        let (within, overall) = contrast(&influence.within, column);
+        Some(vec![
+            influence.column.clone(),
+            within,
+            format!("all rows: {overall}"),
+            format!("influence {:.2}", influence.influence),
+        ])
+    };
+    aligned(&heading, class.influences.iter().take(INFLUENCES).filter_map(line).collect(), &[])
+}
+
+/// A column within a class and in the whole table. Of a category it shows the level that the class favours most.
+fn contrast(within: &Values, column: &ColumnModel) -> (String, String) {
+    let numbers = |mean: f64, deviation: f64| {
+        let extra = (mean.abs() / deviation).log10().clamp(0.0, 12.0).ceil();
+        let unit = column.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
+        let digits = if extra.is_nan() || deviation == 0.0 { 3 } else { 2 + extra as usize };
+        format!("{} ± {}{unit}", significant(mean, digits), significant(deviation, 2))
+    };
+    match (within, &column.overall) {
+        (Values::Numbers { mean, deviation }, Values::Numbers { mean: centre, deviation: spread }) => {
+            (numbers(*mean, *deviation), numbers(*centre, *spread))
+        }
+        (Values::Levels { levels }, Values::Levels { levels: all }) => {
+            let favoured = levels.iter().zip(all).max_by(|a, b| (a.0.1 - a.1.1).total_cmp(&(b.0.1 - b.1.1)));
+            favoured
+                .map(|((name, share), all)| (format!("{} {name}", percent(*share)), percent(all.1)))
+                .unwrap_or_default()
+        }
+        _ => Default::default(),
+    }
+}
+
+fn columns(report: &Report) -> String {
+    let (irrelevant, relevant): (Vec<_>, Vec<_>) =
+        report.columns.iter().partition(|column| column.family == "irrelevant");
+    let line = |column: &&ColumnModel| {
+        let is_coarse =
+            |step: &f64| matches!(column.overall, Values::Numbers { deviation, .. } if 100.0 * step > deviation);
+        let step = column.step.filter(is_coarse).map(|step| format!("in steps of {}", significant(step, 3)));
+        let notes: Vec<String> =
+            step.into_iter().chain((column.gaps > 0).then(|| counted(column.gaps, "gap"))).collect();
+        vec![column.column.clone(), format!("{:.2}", column.influence), column.family.clone(), notes.join(", ")]
+    };
+    let mut text = aligned("Columns, by influence", relevant.iter().take(COLUMNS).map(line).collect(), &[1]);
+    if relevant.len() > COLUMNS {
+        text += &format!("\n  and {} more", relevant.len() - COLUMNS);
+    }
+    if !irrelevant.is_empty() {
+        let more = (irrelevant.len() > COLUMNS).then(|| format!("{} more", irrelevant.len() - COLUMNS));
+        let names = irrelevant.iter().take(COLUMNS).map(|column| column.column.clone()).chain(more);
+        text += &format!("\n  The same in every class: {}.", listed(names));
+    }
+    for column in report.left_out.iter().take(COLUMNS) {
+        text += &format!("\n  Left out {}: {}.", column.column, column.reason);
+    }
+    if let Some(covariance) = &report.covariance {
+        let tails = report.tails.map(|nu| format!(" Heavy tails, with {} degrees of freedom.", significant(nu, 2)));
+        text += &format!("\n  Covariance: {covariance}.{}", tails.unwrap_or_default());
+    }
+    text
+}
+
+fn evidence(report: &Report) -> String {
+    let mut tried: Vec<_> = report.tried.iter().collect();
+    tried.sort_by_key(|tried| tried.components.abs_diff(report.components));
+    tried.truncate(COUNTS);
+    tried.sort_by_key(|tried| tried.components);
+    let line = |tried: &&crate::classes::Tried| {
+        let note = match tried.components == report.components {
+            true if report.classes < report.components => {
+                format!("← chosen, and joined into {}", counted(report.classes, "class"))
+            }
+            true => "← chosen".to_owned(),
+            false if tried.rows < report.rows => format!("on {} rows", tried.rows),
+            false => String::new(),
+        };
+        vec![counted(tried.components, "component"), format!("{:.1}", 0.0 - tried.behind), note]
+    };
+    let heading = format!("Log evidence, against the best (log likelihood {:.1})", report.log_likelihood);
+    aligned(&heading, tried.iter().map(line).collect(), &[1])
+}
+
+fn unusual(report: &Report) -> String {
+    let line = |row: &crate::classes::Unusual| {
+        let outlier = if row.outlier > 0.5 { "outlier" } else { "" };
+        vec![
+            row.name.clone(),
+            format!("class {}", row.class),
+            format!("surprise {}", significant(row.surprise, 3)),
+            outlier.into(),
+        ]
+    };
+    aligned("Most unusual rows", report.unusual.iter().take(UNUSUAL).map(line).collect(), &[])
+}
+
+/// A heading over indented lines of cells in columns. Those in `right` are set flush right.
+fn aligned(heading: &str, lines: Vec<Vec<String>>, right: &[usize]) -> String {
+    let width = |place: usize| lines.iter().map(|line| line[place].width()).max().unwrap_or(0);
+    let mut text = heading.to_owned();
+    for line in &lines {
+        let padded = |(place, cell): (usize, &String)| {
+            let (padding, cell) = (" ".repeat(width(place) - cell.width()), cell.replace('\n', " "));
+            if right.contains(&place) { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
+        };
+        text += &format!("\n{}", line.iter().enumerate().map(padded).collect::<String>().trim_end());
+    }
+    text
+}
