@@ -1,5 +1,6 @@
 //! The command line: flags become checked settings, results become text or JSON, and errors become exit statuses.
 
+mod batch;
 mod cluster;
 mod demo;
 mod explore;
@@ -23,6 +24,12 @@ use session::{Common, Session};
 /// Finds laws and classes in tables, and concepts in mathematics.
 #[derive(Parser)]
 #[command(name = "abduce", version, max_term_width = 110)]
+#[command(before_help = "Examples:
+  abduce demo                                  Watch Kepler's law being found
+  abduce laws planets.csv                      Find the laws in a table
+  abduce cluster penguins.csv --out output     Find its classes, and save them
+  abduce explore --from numbers                Invent concepts in arithmetic
+  abduce batch jobs.yaml --out output          Run many jobs")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -33,21 +40,47 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Find the laws in a table of measurements
+    #[command(before_help = "Examples:
+  abduce laws planets.csv                      Find every law
+  abduce laws gas.xlsx --target pressure       Find a formula for one column
+  abduce laws lab.csv --ignore notes --json    Leave out a column, and print JSON")]
     Laws(laws::Arguments),
     /// Find the classes in a table
+    #[command(before_help = "Examples:
+  abduce cluster penguins.csv --ignore species     Find the classes, and how many there are
+  abduce cluster stars.parquet --out output        Save the memberships and the model
+  abduce cluster iris.csv --classes 3              Ask for three classes")]
     Cluster(cluster::Arguments),
     /// Invent concepts and conjectures in mathematics
+    #[command(before_help = "Examples:
+  abduce explore                               Start from sets
+  abduce explore --from numbers --tasks 2000   Start from arithmetic, and do 2,000 tasks")]
     Explore(explore::Arguments),
     /// Apply a saved model to new rows
+    #[command(before_help = "Examples:
+  abduce predict output/model.json new.csv --out scored")]
     Predict(predict::Arguments),
     /// Watch laws being found in the built-in tables
     Demo(demo::Arguments),
     /// Show how a table is read
+    #[command(before_help = "Examples:
+  abduce inspect lab.csv                       Show each column's type, unit, gaps and range
+  abduce inspect lab.csv --decimal comma       Override a guess (--help lists them all)")]
     Inspect(inspect::Arguments),
+    /// Run the jobs of a YAML file, and skip those that are unchanged
+    #[command(before_help = "Example:
+  abduce batch jobs.yaml --out output
+
+  defaults: {seed: 1}
+  jobs:
+    - {name: kepler, run: laws, table: planets.csv}
+    - {name: site, run: cluster, table: sites/*.csv, ignore: [notes]}")]
+    Batch(batch::Arguments),
 }
 
-/// Runs one command line, and returns its exit status: 0 for a finished run, 1 for a result that could not be written,
-/// and 2 for a wrong call or unreadable input. Setting `interrupt` ends the run with its best result so far.
+/// Runs one command line, and returns its exit status: 0 for a finished run, 1 for a failed job of a batch or a result
+/// that could not be written, and 2 for a wrong call or unreadable input. Setting `interrupt` ends the run with its
+/// best result so far.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicBool>) -> u8 {
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
@@ -56,9 +89,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicB
             return error.exit_code() as u8;
         }
     };
-    match Session::run(arguments.common, interrupt, |session| dispatch(arguments.command, session)) {
-        Ok(()) => 0,
-        Err(Error::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => 0,
+    match Session::run(arguments.common, interrupt, |session| dispatch(&arguments.command, session)) {
+        Ok(is_success) => u8::from(!is_success),
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             writeln!(io::stderr(), "abduce: {}", printable(&error.to_string())).ok();
             if matches!(error, Error::Input { .. } | Error::Usage(_)) { 2 } else { 1 }
@@ -66,13 +99,21 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicB
     }
 }
 
-fn dispatch(command: Command, session: &Session) -> Result<()> {
+/// Whether the reader of standard output has left, as `head` does. That is no failure.
+fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Write { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Runs a command, and says whether every part of it succeeded.
+fn dispatch(command: &Command, session: &Session) -> Result<bool> {
     match command {
-        Command::Laws(arguments) => laws::run(&arguments, session),
-        Command::Cluster(arguments) => cluster::run(&arguments, session),
-        Command::Explore(arguments) => explore::run(&arguments, session),
-        Command::Predict(arguments) => predict::run(&arguments, session),
-        Command::Demo(arguments) => demo::run(&arguments, session),
-        Command::Inspect(arguments) => inspect::run(&arguments, session),
-    }
+        Command::Batch(arguments) => return batch::run(arguments, session),
+        Command::Laws(arguments) => laws::run(arguments, session),
+        Command::Cluster(arguments) => cluster::run(arguments, session),
+        Command::Explore(arguments) => explore::run(arguments, session),
+        Command::Predict(arguments) => predict::run(arguments, session),
+        Command::Demo(arguments) => demo::run(arguments, session),
+        Command::Inspect(arguments) => inspect::run(arguments, session),
+    }?;
+    Ok(true)
 }

@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -16,7 +16,7 @@ use crate::{Error, Result, store};
 
 const MOST_THREADS: usize = 1024;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Every command")]
 pub struct Common {
     /// Print one JSON object, and nothing else, on standard output
@@ -52,45 +52,90 @@ pub struct Session {
     pub flags: Common,
     pub control: Control,
     pub heuristics: Heuristics,
+    /// Stands in for standard output, in a job of a batch.
+    captured: Option<Mutex<Captured>>,
+}
+
+/// What a command would have printed, with and without `--json`.
+#[derive(Default)]
+pub struct Captured {
+    pub text: String,
+    pub result: serde_json::Value,
+}
+
+impl Common {
+    /// Starts the clock.
+    fn control(&self, interrupt: Arc<AtomicBool>) -> Control {
+        // The limit bounds the whole process, so the search leaves a little time for showing its result.
+        let ending = |limit: Duration| Instant::now() + limit - (limit / 20).min(Duration::from_millis(100));
+        Control { seed: self.seed, deadline: self.time_limit.map(ending), interrupt }
+    }
+
+    pub fn load_heuristics(&self) -> Result<Heuristics> {
+        self.heuristics.as_deref().map_or_else(|| Ok(Heuristics::default()), Heuristics::from_folder)
+    }
 }
 
 impl Session {
     /// Runs `command` under these flags, on a thread pool of its own.
-    pub fn run(
+    pub fn run<T: Send>(
         flags: Common,
         interrupt: Arc<AtomicBool>,
-        command: impl FnOnce(&Self) -> Result<()> + Send,
-    ) -> Result<()> {
-        // The limit bounds the whole process, so the search leaves a little time for showing its result.
-        let deadline =
-            flags.time_limit.map(|limit| Instant::now() + limit - (limit / 20).min(Duration::from_millis(100)));
-        let control = Control { seed: flags.seed, deadline, interrupt };
-        let heuristics =
-            flags.heuristics.as_deref().map_or_else(|| Ok(Heuristics::default()), Heuristics::from_folder)?;
+        command: impl FnOnce(&Self) -> Result<T> + Send,
+    ) -> Result<T> {
+        let (control, heuristics) = (flags.control(interrupt), flags.load_heuristics()?);
         let threads = flags.threads.map_or(0, NonZeroUsize::get);
         if threads > MOST_THREADS {
             return Err(Error::Usage(format!("--threads {threads} is past the limit of {MOST_THREADS}")));
         }
+        // Better to say so now than after a long search.
+        let nearest = flags.out.iter().flat_map(|out| out.ancestors()).find(|path| path.exists());
+        if let Some(file) = nearest.filter(|path| !path.is_dir()) {
+            let source = io::Error::new(io::ErrorKind::NotADirectory, "it is a file, and --out needs a folder");
+            return Err(Error::Write { path: file.to_owned(), source });
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
         let pool = pool.map_err(|cause| Error::Usage(format!("cannot start the threads: {cause}; lower --threads")))?;
-        pool.install(|| command(&Self { flags, control, heuristics }))
+        pool.install(|| command(&Self { flags, control, heuristics, captured: None }))
+    }
+
+    /// The session of a job in a batch. It shows no progress, and keeps what it would print.
+    pub fn capturing(flags: Common, heuristics: Heuristics, interrupt: Arc<AtomicBool>) -> Self {
+        let (control, flags) = (flags.control(interrupt), Common { json: false, quiet: true, ..flags });
+        Self { flags, control, heuristics, captured: Some(Mutex::default()) }
+    }
+
+    pub fn into_captured(self) -> Captured {
+        self.captured.unwrap_or_default().into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes what has been captured, and says whether this session captures.
+    fn capture(&self, change: impl FnOnce(&mut Captured)) -> bool {
+        self.captured.as_ref().map(|kept| change(&mut kept.lock().unwrap_or_else(PoisonError::into_inner))).is_some()
     }
 
     /// Prints text for people, unless `--json` has claimed standard output.
     pub fn say(&self, text: &str) -> Result<()> {
-        if self.flags.json { Ok(()) } else { print(|out| writeln!(out, "{}", printable(text.trim_end()))) }
+        let line = || printable(text.trim_end()) + "\n";
+        let is_taken = self.flags.json || self.capture(|kept| kept.text += &line());
+        if is_taken { Ok(()) } else { print(|out| out.write_all(line().as_bytes())) }
+    }
+
+    /// Prints the result as JSON or as text.
+    pub fn show(&self, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        self.capture(|kept| kept.result = serde_json::to_value(result).unwrap_or_default());
+        if self.flags.json {
+            print(|out| serde_json::to_writer(&mut *out, result).map_err(io::Error::from).and_then(|()| writeln!(out)))
+        } else {
+            self.say(&text())
+        }
     }
 
     /// Ends a command: prints the result as JSON or as text, and under `--out` saves it as `result.json`.
     pub fn finish(&self, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
         // Neither a full disk nor a closed pipe may cost the user the other copy.
         let saved = self.flags.out.iter().try_for_each(|out| store::write_json(&out.join("result.json"), result));
-        let printed = if self.flags.json {
-            print(|out| serde_json::to_writer(&mut *out, result).map_err(io::Error::from).and_then(|()| writeln!(out)))
-        } else {
-            self.say(&text())
-        };
-        saved.and(printed)
+        saved.and(self.show(result, text))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
@@ -64,6 +64,13 @@ impl Table {
             }
         }
         if has_rows { Ok(()) } else { Err(no_rows(&draft)) }
+    }
+
+    /// The files that reading `path` opens: itself and, for AutoClass C's data, its header and its model.
+    pub fn files(path: &Path) -> Vec<PathBuf> {
+        let companions =
+            autoclass::companions(path).into_iter().filter(|file| autoclass::is_data(path) && file.exists());
+        std::iter::once(path.to_owned()).chain(companions).collect()
     }
 
     /// Makes a table from columns in memory: each a header, which may end in a unit, and its cells.

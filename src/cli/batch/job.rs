@@ -1,0 +1,139 @@
+//! One job: running it, and what came of it.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::receipt::{self, Receipt};
+use crate::cli::session::{Captured, Common};
+use crate::cli::{Command, Session, dispatch};
+use crate::heuristics::Heuristics;
+use crate::text::counted;
+use crate::{Result, store};
+
+/// The rules that a job runs under, and their fingerprint.
+pub struct Rules {
+    heuristics: Heuristics,
+    pub fingerprint: u128,
+}
+
+impl Rules {
+    pub fn new(heuristics: Heuristics) -> Arc<Self> {
+        Arc::new(Self { fingerprint: xxhash_rust::xxh3::xxh3_128(format!("{heuristics:?}").as_bytes()), heuristics })
+    }
+}
+
+pub struct Job {
+    pub name: String,
+    /// Its command, and then each `key=value` that bears on its result, as the file gives them.
+    pub settings: Vec<String>,
+    pub command: Command,
+    pub flags: Common,
+    pub rules: Arc<Rules>,
+    /// The files and folders that it reads.
+    pub inputs: Vec<PathBuf>,
+    /// The places of the earlier jobs that write some of them.
+    pub needs: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    NotRun,
+    Done,
+    /// Its last result stands.
+    Skipped,
+    Failed,
+    /// The batch was halted while it ran. Its folder holds its best result so far.
+    Stopped,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::NotRun => "not-run",
+            Self::Done => "done",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Outcome {
+    pub status: Status,
+    pub seconds: f64,
+    /// Its result in a few words.
+    pub found: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Its whole result, as JSON and as text, if it has no folder to keep it in.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub result: Value,
+    #[serde(skip)]
+    pub text: String,
+}
+
+impl Outcome {
+    pub fn failed(cause: impl ToString) -> Self {
+        Self { status: Status::Failed, error: Some(cause.to_string()), ..Self::default() }
+    }
+}
+
+impl Job {
+    /// The outcome of its last run, if that still stands.
+    pub fn compare(&self, halt: &AtomicBool) -> Option<Outcome> {
+        let folder = self.flags.out.as_deref()?;
+        let receipt = Receipt::open(folder).filter(|receipt| receipt.is_intact(folder))?;
+        let is_unchanged = receipt.fingerprint == receipt::fingerprint(self, halt)?;
+        is_unchanged.then(|| Outcome { status: Status::Skipped, found: receipt.found, ..Outcome::default() })
+    }
+
+    /// Runs it on the present thread pool. Whatever goes wrong is its own failure, and no other job's.
+    pub fn run(&self, halt: &Arc<AtomicBool>) -> Outcome {
+        let start = Instant::now();
+        let outcome = match panic::catch_unwind(AssertUnwindSafe(|| self.attempt(halt))) {
+            Ok(Ok(outcome)) => outcome,
+            Ok(Err(_)) if halt.load(Ordering::Relaxed) => Outcome { status: Status::Stopped, ..Outcome::default() },
+            Ok(Err(error)) => Outcome::failed(error),
+            Err(_) => Outcome::failed("abduce met a fault of its own; please report it, with this job's table"),
+        };
+        Outcome { seconds: start.elapsed().as_secs_f64(), ..outcome }
+    }
+
+    fn attempt(&self, halt: &Arc<AtomicBool>) -> Result<Outcome> {
+        let folder = self.flags.out.as_deref();
+        let fingerprint = folder.and_then(|_| receipt::fingerprint(self, halt));
+        let before = folder.map(receipt::clear).transpose()?.unwrap_or_default();
+        let session = Session::capturing(self.flags.clone(), self.rules.heuristics.clone(), halt.clone());
+        dispatch(&self.command, &session)?;
+        let status = if halt.load(Ordering::Relaxed) { Status::Stopped } else { Status::Done };
+        let Captured { text, result } = session.into_captured();
+        let outcome = Outcome { status, found: found(&result), ..Outcome::default() };
+        let Some(folder) = folder else { return Ok(Outcome { result, text, ..outcome }) };
+
+        store::write(&folder.join("report.txt"), |out| out.write_all(text.as_bytes()))?;
+        if let Some(fingerprint) = fingerprint.filter(|_| status == Status::Done) {
+            Receipt::issue(folder, fingerprint, &outcome.found, &before)?;
+        }
+        Ok(outcome)
+    }
+}
+
+/// "2 laws", "3 classes": what a result holds, by the fields that every command's JSON shares.
+fn found(result: &Value) -> String {
+    let count = |(field, noun): (&str, &str)| {
+        let value = result.get(field)?;
+        Some(counted(value.as_array().map(Vec::len).or(value.as_u64().map(|count| count as usize))?, noun))
+    };
+    let fields = [("laws", "law"), ("classes", "class"), ("concepts", "concept"), ("conjectures", "conjecture")];
+    let counts: Vec<String> = fields.into_iter().filter_map(count).collect();
+    if counts.is_empty() { count(("rows", "row")).unwrap_or_default() } else { counts.join(", ") }
+}
