@@ -53,8 +53,13 @@ impl Board<'_> {
     /// Puts the task back as slice `step` of a long job, at `zeal` times its first priority.
     pub fn carry_on(&mut self, step: u64, zeal: f64) {
         if let Some(task) = self.task {
-            self.queue.carry_on(task, step, zeal, self.frames);
+            self.reopen(task.frame, &task.rule.text().name, step, zeal);
         }
+    }
+
+    /// Like [`Board::carry_on`], for a task of the named rule that was done earlier and now has more to do.
+    pub fn reopen(&mut self, id: FrameId, rule: &str, step: u64, zeal: f64) {
+        self.queue.reopen(id, rule, step, zeal, self.frames);
     }
 
     /// Says that frame `id` has turned out well. Its rule gains standing, and so, by less, do the rules of its forebears.

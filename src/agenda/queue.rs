@@ -111,8 +111,9 @@ impl Queue {
         }
     }
 
-    pub fn carry_on(&mut self, task: &Task, step: u64, zeal: f64, frames: &Frames) {
-        let key = (task.frame, self.lanes[self.names[&task.rule.text().name]].work);
+    pub fn reopen(&mut self, id: FrameId, rule: &str, step: u64, zeal: f64, frames: &Frames) {
+        let Some(&lane) = self.names.get(rule) else { return };
+        let key = (id, self.lanes[lane].work);
         if let Some(slot) = self.slots.get_mut(&key) {
             (slot.step, slot.zeal) = (step, zeal);
             self.enqueue(key, frames);
@@ -125,7 +126,13 @@ impl Queue {
         let priority = if self.blind { 1.0 } else { reasons.sqrt() * slot.zeal * frames[key.0].worth / 1000.0 };
         self.tickets += 1;
         self.waiting += usize::from(slot.ticket.replace(self.tickets).is_none());
-        self.lanes[slot.lanes[0]].heap.push((priority.max(0.0).abs().to_bits(), Reverse(self.tickets), key.0));
+        let lane = &mut self.lanes[slot.lanes[0]];
+        // Repricing leaves stale entries behind. They go before the heap would have to grow.
+        if lane.heap.len() == lane.heap.capacity() {
+            lane.heap.retain(|entry| is_live(&self.slots, lane.work, entry));
+            lane.heap.reserve(lane.heap.len());
+        }
+        lane.heap.push((priority.max(0.0).abs().to_bits(), Reverse(self.tickets), key.0));
     }
 
     /// Each rule's yield per unit of work beside that of all rules, damped and bounded so that a weak rule is retried.

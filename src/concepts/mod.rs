@@ -1,1 +1,169 @@
-//! AM: concepts and conjectures.
+//! The explorer: it invents concepts and conjectures in mathematics, after Lenat's AM (1976).
+//!
+//! A concept is a [term](Term) over earlier concepts. Rules in `heuristics/concepts*.yaml` propose constructions and
+//! searches for regularities. The evaluator measures each result, and a ledger of description lengths says what it is
+//! worth. Familiar names are known to [`display`] alone.
+//!
+//! ```
+//! use abduce::concepts::{Exploration, Settings};
+//!
+//! let settings = Settings { tasks: Some(300), ..Settings::default() };
+//! let mut exploration = Exploration::new(&settings, &Default::default(), Default::default())?;
+//! let stop = exploration.run(&mut |_, _| {});
+//! let report = exploration.report(stop);
+//! assert!(report.concepts.iter().any(|concept| concept.name.as_deref() == Some("primes")));
+//! # Ok::<(), abduce::Error>(())
+//! ```
+
+mod concept;
+mod conjectures;
+pub mod display;
+mod given;
+mod lab;
+mod language;
+mod saved;
+mod search;
+mod term;
+mod vocabulary;
+
+use serde::{Deserialize, Serialize};
+
+pub use saved::SavedRun;
+pub use term::Term;
+pub use vocabulary::VOCABULARY;
+
+use crate::agenda::{Agenda, Budget, Control, Listener, Progress, Stop};
+use crate::frames::FrameId;
+use crate::heuristics::{Heuristics, Rule, RuleText};
+use crate::{Error, Result};
+use concept::Concept;
+use given::Given;
+use language::ATOMS;
+use search::ledger::bits;
+use search::{Memory, Search};
+
+/// The work of a run that is given no other limit: a few seconds of one core.
+const DEFAULT_WORK: u64 = 4_000_000;
+/// The bits that one boost takes off a concept's cost.
+const BOOST: f64 = 4.0;
+
+/// Which starting concepts a run is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Start {
+    /// Sets and bags, with no number
+    #[default]
+    Sets,
+    /// Arithmetic
+    Numbers,
+}
+
+/// How to explore.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The starting concepts.
+    pub start: Start,
+    /// How many tasks to do, in place of the default budget of work.
+    pub tasks: Option<u64>,
+    /// Go on until stopped from outside, unless `tasks` or a deadline says otherwise.
+    pub endless: bool,
+    /// Evaluate every concept by its definition, with no machine operations.
+    pub no_machine: bool,
+    /// Do tasks in the order in which they are proposed, and list results in the order in which they were found.
+    pub ignore_worths: bool,
+}
+
+impl Settings {
+    fn budget(&self, control: &Control, spent: Progress) -> Budget {
+        let is_bounded = self.tasks.is_some() || control.deadline.is_some() || self.endless;
+        let tasks = self.tasks.map(|tasks| spent.tasks.saturating_add(tasks));
+        Budget { tasks, work: (!is_bounded).then_some(spent.work.saturating_add(DEFAULT_WORK)) }
+    }
+}
+
+/// A run of the explorer.
+pub struct Exploration {
+    agenda: Agenda,
+    search: Search,
+    start: Start,
+    atoms: [String; ATOMS],
+}
+
+fn texts(rules: &[Rule]) -> Vec<RuleText> {
+    rules.iter().map(|rule| rule.text().clone()).collect()
+}
+
+impl Exploration {
+    /// A run that has only its starting concepts. Fails if a rule or a starting concept is wrongly written.
+    pub fn new(settings: &Settings, heuristics: &Heuristics, control: Control) -> Result<Self> {
+        let (rules, given) = (heuristics.rules(&[&VOCABULARY])?, Given::read(heuristics, settings.start)?);
+        let memory = Memory::new(!settings.no_machine, settings.ignore_worths);
+        let mut search = Search::new(memory, texts(&rules), &<_>::default());
+        let mut agenda = Agenda::new(rules, control.clone(), settings.budget(&control, Progress::default()));
+        if settings.ignore_worths {
+            agenda.ignore_worths();
+        }
+        for (name, program, worth) in given.concepts {
+            let lab = lab::Lab::new(agenda.frames(), &search.cache, &control);
+            let (concept, _) = search::survey::survey(&lab, Term::Written(program), "", !settings.no_machine);
+            search.admit(Concept { name: Some(name), ..concept }, bits(worth), &[], &mut agenda.board());
+        }
+        Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
+    }
+
+    /// Takes up a saved run under these rules, and those that it had learned. Of the settings, only the budget counts.
+    pub fn resume(mut saved: SavedRun, settings: &Settings, heuristics: &Heuristics, control: Control) -> Result<Self> {
+        let damaged = || Error::input("the saved run", "damaged: it refers to frames that it does not hold");
+        let frames = saved.take_frames().ok_or_else(damaged)?;
+        let mut rules = heuristics.rules(&[&VOCABULARY])?;
+        let written = texts(&rules);
+        let learned = saved.memory.learned.iter().filter(|text| written.iter().all(|known| known.name != text.name));
+        rules.extend(learned.filter_map(|text| Rule::new(text.clone(), &[&VOCABULARY]).ok()));
+        let mut agenda = Agenda::new(rules, control.clone(), settings.budget(&control, saved.progress));
+        if saved.memory.blind {
+            agenda.ignore_worths();
+        }
+        let search = Search::new(saved.memory, written, &frames);
+        let agenda = agenda.resume(frames, &saved.queue, saved.progress);
+        Ok(Self { agenda, search, start: saved.from, atoms: saved.atoms })
+    }
+
+    /// Does one round of tasks, or says why there is none to do.
+    pub fn round(&mut self, listener: &mut Listener<'_>) -> Option<Stop> {
+        if self.search.is_review_due() || self.agenda.progress().waiting == 0 {
+            self.search.review(&mut self.agenda.board());
+        }
+        self.agenda.round(&mut self.search, listener)
+    }
+
+    /// Does rounds until there is a reason to stop.
+    pub fn run(&mut self, listener: &mut Listener<'_>) -> Stop {
+        loop {
+            if let Some(stop) = self.round(listener) {
+                return stop;
+            }
+        }
+    }
+
+    /// The agenda, with the frames and the waiting tasks.
+    pub fn agenda(&self) -> &Agenda {
+        &self.agenda
+    }
+
+    /// The rules that the run has learned.
+    pub fn learned(&self) -> &[RuleText] {
+        &self.search.memory.learned
+    }
+
+    /// Doubles a frame's worth, as far as it can go, and so draws the search to it and its descendants.
+    pub fn boost(&mut self, id: FrameId) {
+        self.search.memory.ledger.entry_mut(id).boost += BOOST;
+        self.search.review(&mut self.agenda.board());
+    }
+
+    /// Gives a concept the user's own name, or with an empty one takes that away.
+    pub fn name(&mut self, id: FrameId, name: &str) {
+        let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
+        self.agenda.board().update(id, |concept: &mut Concept| concept.name = name);
+    }
+}

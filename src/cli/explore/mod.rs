@@ -1,0 +1,82 @@
+//! `abduce explore`.
+
+mod narrate;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::Session;
+use crate::concepts::{Exploration, SavedRun, Settings, Start, VOCABULARY};
+use crate::heuristics::RuleText;
+use crate::store::{self, Saved, Stored};
+use crate::{Error, Result};
+
+const RUN_FILE: &str = "run.json";
+const LEARNED_FILE: &str = "learned.yaml";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// What to start from
+    #[arg(long, value_enum, default_value_t, conflicts_with = "resume")]
+    from: Start,
+    /// Do this many tasks, in place of the default budget of work
+    #[arg(long, value_name = "N")]
+    tasks: Option<u64>,
+    /// Open a live view of the search
+    #[arg(long, conflicts_with = "show")]
+    watch: bool,
+    /// Go on from the run that --out saved in this folder
+    #[arg(long, value_name = "DIR")]
+    resume: Option<PathBuf>,
+    /// Print one frame, by its id or name, with the chain that led to it. With --resume alone, nothing more is searched
+    #[arg(long, value_name = "CONCEPT")]
+    show: Option<String>,
+    /// Evaluate every concept by its definition, with no machine operations
+    #[arg(long, conflicts_with = "resume")]
+    no_machine: bool,
+    /// Do the tasks, and list the results, in the order in which they arise
+    #[arg(long, conflicts_with = "resume")]
+    ignore_worths: bool,
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let only_looks = arguments.show.is_some() && arguments.resume.is_some() && session.flags.time_limit.is_none();
+    let settings = Settings {
+        start: arguments.from,
+        tasks: arguments.tasks.or(only_looks.then_some(0)),
+        endless: arguments.watch,
+        no_machine: arguments.no_machine,
+        ignore_worths: arguments.ignore_worths,
+    };
+    let (heuristics, control) = (&session.heuristics, session.control.clone());
+    let mut exploration = match &arguments.resume {
+        Some(path) => {
+            let file = if path.is_dir() { path.join(RUN_FILE) } else { path.clone() };
+            Exploration::resume(Saved::open(&file)?.parse::<SavedRun>()?, &settings, heuristics, control)?
+        }
+        None => Exploration::new(&settings, heuristics, control)?,
+    };
+    let stop = narrate::run(&mut exploration, session, arguments.show.is_none());
+    let report = exploration.report(stop);
+    let saved = session.flags.out.iter().try_for_each(|out| save(&exploration, out));
+    let Some(wanted) = &arguments.show else {
+        return session.finish(&report, || narrate::summary(&report)).and(saved);
+    };
+    saved?;
+    let found = exploration.names().writer(exploration.agenda().frames()).find(wanted);
+    let sheet = exploration.sheet(found.map_err(|hint| Error::Usage(format!("the run has no `{wanted}`; {hint}")))?);
+    session.finish(&sheet, || sheet.to_string())
+}
+
+/// Writes the run, and the rules that it learned as a file that `--heuristics` can load.
+fn save(exploration: &Exploration, folder: &Path) -> Result<()> {
+    #[derive(Serialize)]
+    struct Learned<'a> {
+        engine: &'a str,
+        rules: &'a [RuleText],
+    }
+    exploration.save().save(&folder.join(RUN_FILE))?;
+    let learned = Learned { engine: VOCABULARY.engine, rules: exploration.learned() };
+    store::write(&folder.join(LEARNED_FILE), |out| serde_yaml::to_writer(out, &learned).map_err(std::io::Error::other))
+}

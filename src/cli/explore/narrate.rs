@@ -1,0 +1,100 @@
+//! The default view: discoveries as they happen, and then the best of them.
+
+use std::fmt::Write;
+
+use super::Session;
+use crate::agenda::{Event, Stop};
+use crate::concepts::Exploration;
+use crate::concepts::display::{ConceptReport, ConjectureReport, Report, Writer, grouped};
+use crate::frames::{FrameId, Frames};
+
+/// The worth at which a concept is news even if it has no familiar name, and that at which a conjecture is.
+const NOTABLE_CONCEPT: f64 = 600.0;
+const NOTABLE_CONJECTURE: f64 = 300.0;
+const SHOWN: usize = 20;
+const SHOWN_REFUTED: usize = 5;
+
+/// The frame that an event brings news of, if any: a new concept, or a conjecture whose attacks have ended.
+pub fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
+    match *event {
+        Event::FrameAdded(id) if writer.is_refuted(id).is_none() => {
+            (writer.name(id).is_some() || frames[id].worth >= NOTABLE_CONCEPT).then_some(id)
+        }
+        Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
+            (frames[task.frame].worth >= NOTABLE_CONJECTURE && writer.is_plain_spoken(task.frame)).then_some(task.frame)
+        }
+        _ => None,
+    }
+}
+
+/// Runs the search, and if `aloud` tells of it.
+pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Stop {
+    if !aloud || session.flags.quiet || session.flags.json {
+        return exploration.run(&mut session.progress("no frame"));
+    }
+    let (mut names, mut task_number, mut is_heard) = (exploration.names(), 0, true);
+    loop {
+        let stop = exploration.round(&mut |event, frames| {
+            let writer = names.writer(frames);
+            if let Event::TaskDone(task) = event {
+                task_number = task.number;
+            }
+            let Some(id) = news(&event, frames, writer) else { return };
+            let line = match writer.standing(id) {
+                Some(standing) => format!("Conjecture: {} ({standing}).", writer.title(id)),
+                None => format!("{}\n{:13}→ {}", writer.reason(&frames[id].provenance.reason), "", writer.title(id)),
+            };
+            is_heard &= session.say(&format!("task {task_number:<6}{line}")).is_ok();
+        });
+        // With nobody reading, only a run that is being saved has a reason to go on.
+        if let Some(stop) = stop.or((!is_heard && session.flags.out.is_none()).then_some(Stop::Interrupted)) {
+            return stop;
+        }
+    }
+}
+
+fn concept_line(concept: &ConceptReport) -> String {
+    let name = concept.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+    let values = concept.examples.as_array().filter(|_| matches!(concept.kind, "number-set" | "number-function"));
+    let first = |values: &Vec<serde_json::Value>| {
+        let shown: Vec<String> =
+            values.iter().take(7).map(|value| value.as_u64().map_or("–".into(), |n| n.to_string())).collect();
+        format!("  [{}, …]", shown.join(", "))
+    };
+    format!(
+        "{:5.0}  {:7}{name}{}{}",
+        concept.worth,
+        concept.id,
+        concept.definition,
+        values.map(first).unwrap_or_default()
+    )
+}
+
+fn conjecture_line(conjecture: &ConjectureReport) -> String {
+    format!("{:5.0}  {:7}{} ({})", conjecture.interest, conjecture.id, conjecture.statement, conjecture.standing)
+}
+
+/// The closing lists.
+pub fn summary(report: &Report) -> String {
+    let ending = match report.stop {
+        Stop::Finished => "No task was left",
+        Stop::Budget => "The budget was spent",
+        Stop::TimeLimit => "The time limit was reached",
+        Stop::Interrupted => "The run was stopped",
+    };
+    let (tasks, made) = (grouped(report.tasks), grouped(report.concepts_made.into()));
+    let mut text = format!("\n{ending} after {tasks} tasks, which made {made} concepts.\n");
+    let of_numbers = report.concepts.iter().filter(|concept| !concept.given && concept.kind.starts_with("number"));
+    let learned =
+        report.heuristics.iter().filter(|rule| rule.learned).map(|rule| format!("{:5.0}  {}", rule.worth, rule.name));
+    let lists: [(&str, Vec<String>); 4] = [
+        ("Best concepts", of_numbers.take(2 * SHOWN).map(concept_line).collect()),
+        ("Best conjectures", report.conjectures.iter().take(2 * SHOWN).map(conjecture_line).collect()),
+        ("Refuted", report.refuted.iter().take(SHOWN_REFUTED).map(conjecture_line).collect()),
+        ("Learned heuristics", learned.take(SHOWN_REFUTED).collect()),
+    ];
+    for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
+        write!(text, "\n{heading}\n{}\n", lines.join("\n")).ok();
+    }
+    text
+}

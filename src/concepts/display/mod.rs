@@ -1,0 +1,131 @@
+//! Turning frames into mathematics that people can read. This is the only place that knows any familiar name.
+
+mod glossary;
+mod notation;
+mod report;
+mod sheet;
+mod statement;
+
+use rustc_hash::FxHashMap;
+
+pub use report::{ConceptReport, ConjectureReport, HeuristicReport, Report};
+pub use sheet::Sheet;
+pub use statement::grouped;
+
+use super::Exploration;
+use super::concept::Concept;
+pub use super::concept::label;
+use super::conjectures::{ATTACKS, Conjecture};
+use super::language::ATOMS;
+use crate::frames::{FrameId, Frames};
+use glossary::Familiar;
+
+/// The familiar names that the concepts of a run have been found to deserve.
+#[derive(Default)]
+pub struct Names {
+    familiar: FxHashMap<FrameId, Familiar>,
+    atoms: [String; ATOMS],
+    /// How many frames have been looked at.
+    seen: u32,
+}
+
+/// Puts the frames of a run into words.
+#[derive(Clone, Copy)]
+pub struct Writer<'a> {
+    frames: &'a Frames,
+    names: &'a Names,
+}
+
+impl Exploration {
+    /// The names of the concepts so far.
+    pub fn names(&self) -> Names {
+        let mut names = Names { atoms: self.atoms.clone(), ..Names::default() };
+        names.writer(self.agenda.frames());
+        names
+    }
+}
+
+impl Names {
+    /// Looks up the frames that are new, and returns a writer for all of them. Each name goes to its first match.
+    pub fn writer<'a>(&'a mut self, frames: &'a Frames) -> Writer<'a> {
+        for id in (self.seen..frames.next_id().0).map(FrameId) {
+            let found = frames[id].get().and_then(glossary::look_up);
+            if let Some(found) =
+                found.filter(|found| self.familiar.values().all(|used| used.entry.name != found.entry.name))
+            {
+                self.familiar.insert(id, found);
+            }
+        }
+        self.seen = frames.next_id().0;
+        Writer { frames, names: self }
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn concept(self, id: FrameId) -> &'a Concept {
+        Concept::at(self.frames, id)
+    }
+
+    fn familiar(self, id: FrameId) -> Option<Familiar> {
+        self.names.familiar.get(&id).copied()
+    }
+
+    /// The user's name for a concept, or else its familiar one.
+    pub fn name(self, id: FrameId) -> Option<&'a str> {
+        self.frames[id].get::<Concept>()?.name.as_deref().or(self.familiar(id).map(|found| &*found.entry.name))
+    }
+
+    /// A concept's name if it has one, and its id if not.
+    pub fn handle(self, id: FrameId) -> String {
+        self.name(id).map_or_else(|| label(id), str::to_owned)
+    }
+
+    /// One line for a frame: a concept's name and definition, or a conjecture's statement.
+    pub fn title(self, id: FrameId) -> String {
+        match (self.frames[id].get(), self.name(id)) {
+            (Some(conjecture), _) => self.statement(conjecture),
+            (None, Some(name)) => format!("{name}: {}", self.definition(id)),
+            (None, None) => self.definition(id),
+        }
+    }
+
+    /// A rule's sentence, with names in place of the ids of the concepts that have them.
+    pub fn reason(self, sentence: &str) -> String {
+        let named = |piece: &str| {
+            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+            let name = self.by_label(word).and_then(|id| self.name(id));
+            name.map_or_else(|| piece.to_owned(), |name| format!("‘{name}’{}", &piece[word.len()..]))
+        };
+        sentence.split_inclusive(|c: char| !c.is_alphanumeric()).map(named).collect()
+    }
+
+    fn by_label(self, word: &str) -> Option<FrameId> {
+        Some(FrameId(word.strip_prefix('c')?.parse().ok()?)).filter(|&id| id < self.frames.next_id())
+    }
+
+    /// The frame with this id, or the concept with this name. The error suggests the nearest name.
+    pub fn find(self, wanted: &str) -> Result<FrameId, String> {
+        let named = || self.frames.iter().filter_map(|(id, _)| Some((id, self.name(id)?)));
+        let by_name = || named().find(|(_, name)| name.eq_ignore_ascii_case(wanted)).map(|(id, _)| id);
+        self.by_label(wanted)
+            .or_else(by_name)
+            .ok_or_else(|| crate::text::suggestion(wanted, named().map(|(_, name)| name)))
+    }
+
+    /// Whether frame `id` is a conjecture, and if so whether it is refuted.
+    pub fn is_refuted(self, id: FrameId) -> Option<bool> {
+        Some(self.frames[id].get::<Conjecture>()?.witness.is_some())
+    }
+
+    /// Whether frame `id` is a conjecture whose attacks are over.
+    pub fn is_settled(self, id: FrameId) -> bool {
+        self.frames[id]
+            .get::<Conjecture>()
+            .is_some_and(|it| it.witness.is_some() || usize::from(it.attacks) == ATTACKS.len())
+    }
+
+    /// Whether every concept that frame `id` is made from has a name, so that it reads without a look at others.
+    pub fn is_plain_spoken(self, id: FrameId) -> bool {
+        self.frames[id].provenance.parents.iter().all(|&parent| self.name(parent).is_some())
+    }
+}

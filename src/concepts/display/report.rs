@@ -1,0 +1,247 @@
+//! The result of a run, as `--json` prints it.
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::Writer;
+use crate::agenda::Stop;
+use crate::concepts::concept::{Concept, label};
+use crate::concepts::conjectures::{ATTACKS, Conjecture};
+use crate::concepts::lab::Machine;
+use crate::concepts::search::survey::EXAMPLE_SIDE;
+use crate::concepts::term::Sort;
+use crate::concepts::{Exploration, Start};
+use crate::frames::FrameId;
+
+/// How many of the best are listed. The concepts that those are built from are listed too.
+const MOST_CONCEPTS: usize = 5000;
+const MOST_CONJECTURES: usize = 1000;
+const MOST_REFUTED: usize = 100;
+/// The bits that a conjecture pays for each attack that it has not yet had.
+const UNATTACKED: f64 = 2.5;
+
+/// What a run has found, the most interesting first.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// What it started from.
+    pub from: Start,
+    /// Why it ended.
+    pub stop: Stop,
+    /// The tasks done.
+    pub tasks: u64,
+    /// Their counted work.
+    pub work: u64,
+    /// All the concepts that it made, listed or not.
+    pub concepts_made: u32,
+    /// The best concepts.
+    pub concepts: Vec<ConceptReport>,
+    /// The best conjectures that still stand.
+    pub conjectures: Vec<ConjectureReport>,
+    /// The best that have fallen.
+    pub refuted: Vec<ConjectureReport>,
+    /// How each rule has fared.
+    pub heuristics: Vec<HeuristicReport>,
+}
+
+/// One concept.
+#[derive(Debug, Serialize)]
+pub struct ConceptReport {
+    /// `c` and the number of its frame.
+    pub id: String,
+    /// `number-set`, `number-function`, `number-operation`, or another kind.
+    pub kind: &'static str,
+    /// Whether the run started with it.
+    pub given: bool,
+    /// The task that made it.
+    pub task: u64,
+    /// It was the how-manieth concept made. A given one has 0.
+    pub made: u32,
+    /// From 0 to 1000.
+    pub worth: f64,
+    /// The user's name for it, or a familiar one.
+    pub name: Option<String>,
+    /// Its definition, for people.
+    pub definition: String,
+    /// Its definition, for programs: one step on the frames with these numbers.
+    pub term: Json,
+    /// The frames that it was made from.
+    pub parents: Vec<String>,
+    /// The rule that made it.
+    pub heuristic: Option<String>,
+    /// The fast operation that it has earned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Machine>,
+    /// Its first members, values or rows.
+    pub examples: Json,
+}
+
+/// One conjecture.
+#[derive(Debug, Serialize)]
+pub struct ConjectureReport {
+    /// `c` and the number of its frame.
+    pub id: String,
+    /// The claim and its exceptions, for people.
+    pub statement: String,
+    /// How far it has been checked, or what refutes it.
+    pub standing: String,
+    /// The claim, for programs.
+    pub claim: Json,
+    /// The numbers for which it is not claimed.
+    pub exceptions: Vec<u64>,
+    /// It holds for all arguments up to here.
+    pub checked: u64,
+    /// The arguments that refute it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Vec<String>>,
+    /// The concepts that it is about.
+    pub concepts: Vec<String>,
+    /// The task that stated it.
+    pub task: u64,
+    /// How many concepts had been made by then.
+    pub after_concepts: u32,
+    /// From 0 to 1000.
+    pub interest: f64,
+}
+
+/// One rule.
+#[derive(Debug, Serialize)]
+pub struct HeuristicReport {
+    /// Its name.
+    pub name: String,
+    /// Its worth as written.
+    pub written_worth: f64,
+    /// That worth, scaled by what the rule has lately yielded.
+    pub worth: f64,
+    /// The tasks that it has led.
+    pub tasks: u64,
+    /// Whether the run made it.
+    pub learned: bool,
+}
+
+fn rounded(worth: f64) -> f64 {
+    (worth * 10.0).round() / 10.0
+}
+
+impl Exploration {
+    /// The concepts, the standing conjectures and the refuted ones, each best first and with its worth.
+    pub fn ranked(&self) -> [Vec<(FrameId, f64)>; 3] {
+        let (frames, memory) = (self.agenda.frames(), &self.search.memory);
+        let mut lists: [Vec<(FrameId, f64)>; 3] = <_>::default();
+        for (id, frame) in frames.iter() {
+            let cost = memory.ledger.entry(id).cost;
+            let (list, cost) = match frame.get::<Conjecture>() {
+                None => (0, cost),
+                Some(it) if it.witness.is_some() => (2, cost),
+                Some(it) => (1, cost + UNATTACKED * ATTACKS.len().saturating_sub(it.attacks.into()) as f64),
+            };
+            lists[list].push((id, crate::concepts::search::ledger::worth(cost)));
+        }
+        if !memory.blind {
+            lists.iter_mut().for_each(|list| list.sort_by(|a, b| b.1.total_cmp(&a.1)));
+        }
+        lists
+    }
+
+    /// The result so far, after a last appraisal.
+    pub fn report(&mut self, stop: Stop) -> Report {
+        self.search.memory.ledger.appraise(self.agenda.frames());
+        let [mut concepts, mut conjectures, mut refuted] = self.ranked();
+        conjectures.truncate(MOST_CONJECTURES);
+        refuted.truncate(MOST_REFUTED);
+        let frames = self.agenda.frames();
+        let mut is_listed = vec![false; frames.next_id().0 as usize];
+        concepts
+            .iter()
+            .take(MOST_CONCEPTS)
+            .chain(&conjectures)
+            .chain(&refuted)
+            .for_each(|(id, _)| is_listed[id.0 as usize] = true);
+        for (id, frame) in frames.iter().rev() {
+            if is_listed[id.0 as usize] {
+                frame.provenance.parents.iter().for_each(|parent| is_listed[parent.0 as usize] = true);
+            }
+        }
+        concepts.retain(|(id, _)| is_listed[id.0 as usize]);
+
+        let mut names = self.names();
+        let writer = names.writer(frames);
+        let made: Vec<FrameId> =
+            frames.all::<Concept>().filter(|(_, it)| !it.action.is_empty()).map(|(id, _)| id).collect();
+        let place = |id: FrameId| made.binary_search(&id).map_or(0, |place| place as u32 + 1);
+        let stated = |list: Vec<(FrameId, f64)>| {
+            list.into_iter().filter_map(|(id, worth)| writer.conjecture_report(id, worth)).collect()
+        };
+        let heuristic =
+            |(rule, account, worth): (&crate::heuristics::Rule, crate::agenda::Account, f64)| HeuristicReport {
+                name: rule.text().name.clone(),
+                written_worth: rule.text().worth,
+                worth: rounded(worth),
+                tasks: account.tasks,
+                learned: self.learned().contains(rule.text()),
+            };
+        Report {
+            from: self.start,
+            stop,
+            tasks: self.agenda.progress().tasks,
+            work: self.agenda.progress().work,
+            concepts_made: self.search.memory.concepts_made,
+            concepts: concepts.into_iter().map(|(id, worth)| writer.concept_report(id, worth, place(id))).collect(),
+            conjectures: stated(conjectures),
+            refuted: stated(refuted),
+            heuristics: self.agenda.rules().into_iter().map(heuristic).collect(),
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn concept_report(self, id: FrameId, worth: f64, made: u32) -> ConceptReport {
+        let (concept, provenance) = (self.concept(id), &self.frames[id].provenance);
+        let rows =
+            concept.examples.iter().zip(0..).map(|(value, at)| (at / EXAMPLE_SIDE + 1, at % EXAMPLE_SIDE + 1, *value));
+        let (kind, examples) = match concept.sort {
+            Sort::Class => ("number-set", json!(concept.examples)),
+            Sort::Function => ("number-function", json!(concept.examples)),
+            Sort::Operation => ("number-operation", rows.filter(|row| row.2.is_some()).map(|row| json!(row)).collect()),
+            Sort::Relation => {
+                ("number-relation", rows.filter(|row| row.2 == Some(1)).map(|(a, b, _)| json!([a, b])).collect())
+            }
+            Sort::Collection => ("number-collection", json!(concept.examples)),
+            of_bags => (of_bags.name(), json!(concept.examples)),
+        };
+        ConceptReport {
+            id: label(id),
+            kind,
+            given: provenance.heuristic.is_none(),
+            task: provenance.task,
+            made,
+            worth: rounded(worth),
+            name: self.name(id).map(str::to_owned),
+            definition: self.definition(id),
+            term: json!(concept.term),
+            parents: provenance.parents.iter().copied().map(label).collect(),
+            heuristic: provenance.heuristic.clone(),
+            machine: concept.machine,
+            examples,
+        }
+    }
+
+    fn conjecture_report(self, id: FrameId, worth: f64) -> Option<ConjectureReport> {
+        let conjecture: &Conjecture = self.frames[id].get()?;
+        Some(ConjectureReport {
+            id: label(id),
+            statement: self.statement(conjecture),
+            standing: self.standing(id)?,
+            claim: json!(conjecture.claim),
+            exceptions: conjecture.exceptions.clone(),
+            checked: conjecture.checked,
+            witness: conjecture
+                .witness
+                .as_ref()
+                .map(|witness| witness.iter().map(|&value| self.value(value)).collect()),
+            concepts: conjecture.claim.parts().into_iter().map(label).collect(),
+            task: self.frames[id].provenance.task,
+            after_concepts: conjecture.after_concepts,
+            interest: rounded(worth),
+        })
+    }
+}

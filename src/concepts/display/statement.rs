@@ -1,0 +1,89 @@
+//! Conjectures as sentences.
+
+use super::Writer;
+use super::notation::{Text, letter};
+use crate::concepts::conjectures::{Claim, Conjecture};
+use crate::concepts::language::Type;
+use crate::concepts::term::{Sort, Term};
+use crate::frames::FrameId;
+use crate::text::listed;
+
+impl Writer<'_> {
+    /// The claim with its exceptions.
+    pub(super) fn statement(self, conjecture: &Conjecture) -> String {
+        let claim = self.claim(&conjecture.claim);
+        match conjecture.exceptions[..] {
+            [] => claim,
+            _ => format!("{claim}, except at {}", listed(&conjecture.exceptions)),
+        }
+    }
+
+    /// How far the conjecture in frame `id` has been checked, or what refutes it.
+    pub fn standing(self, id: FrameId) -> Option<String> {
+        let conjecture: &Conjecture = self.frames[id].get()?;
+        let subject = self.concept(conjecture.claim.parts()[0]).signature().takes[0];
+        let checked = grouped(conjecture.checked);
+        Some(match &conjecture.witness {
+            Some(witness) => format!("refuted at {}", listed(witness.iter().map(|&value| self.value(value)))),
+            None if conjecture.claim.arity() == 1 => format!("checked to {checked}"),
+            None if subject == Type::Number => format!("checked to {checked} in each variable"),
+            None => format!("checked on bags of up to {checked}"),
+        })
+    }
+
+    fn claim(self, claim: &Claim) -> String {
+        let [n, a, b, c] = ["n", "a", "b", "c"].map(letter);
+        let one = |id: FrameId, x: &Text| self.apply(id, std::slice::from_ref(x), 0);
+        let two = |id: FrameId, x: &Text, y: &Text| self.apply(id, &[x.clone(), y.clone()], 0);
+        let written = |term: &Term| self.term(term, std::slice::from_ref(&n), 0);
+        match *claim {
+            Claim::Same(ref term, Some(known)) => {
+                let concept = self.concept(known);
+                // A formula's familiar notation may be the very definition that it is compared with.
+                let is_echo = one(known, &n).0 == written(term).0;
+                let other = if is_echo { written(&concept.term) } else { one(known, &n) };
+                let link = if concept.sort == Sort::Class { "exactly when" } else { "=" };
+                format!("{other} {link} {}", written(term))
+            }
+            Claim::Same(ref term, None) => format!("{} = n", written(term)),
+            Claim::Always(Term::Ways(operation, class, repeats), 1) => {
+                format!("every number is {} in exactly one way", self.assembly(operation, class, repeats, 0))
+            }
+            Claim::Always(ref term @ Term::Ways(..), value) => format!("{} is always {value}", written(term)),
+            Claim::Always(ref term, _) => format!("{}, for every n", written(term)),
+            Claim::Subset(inner, outer) => format!("if {}, then {}", one(inner, &n), one(outer, &n)),
+            Claim::AtMost(low, high) => format!("{} ≤ {}", self.side(low, &n, 0), self.side(high, &n, 0)),
+            Claim::Within(class, reach) => {
+                format!("one of the {} lies above n and at most {}", self.members(class, 0), one(reach, &n))
+            }
+            Claim::Separates(class, posts) => {
+                format!(
+                    "one of the {} lies between any two successive {}",
+                    self.members(class, 0),
+                    self.members(posts, 0)
+                )
+            }
+            Claim::Commutes(op) => format!("{} = {}", two(op, &a, &b), two(op, &b, &a)),
+            Claim::Associates(op) => {
+                let (first, second) = (two(op, &a, &b), two(op, &b, &c));
+                format!("{} = {}", two(op, &first.bracketed(), &c), two(op, &a, &second))
+            }
+            Claim::Distributes(op, over) => {
+                format!("{} = {}", two(op, &two(over, &a, &b), &c), two(over, &two(op, &a, &c), &two(op, &b, &c)))
+            }
+            Claim::Balances(op, left, right) => {
+                format!("{} = {}", two(op, &two(left, &a, &b), &two(right, &a, &b)), two(op, &a, &b))
+            }
+            Claim::Carries(f, from, to, when) => {
+                let condition = when.map(|when| format!(" when {}", two(when, &a, &b))).unwrap_or_default();
+                let part = |x: &Text| one(f, x);
+                format!("{} = {}{condition}", one(f, &two(from, &a, &b)), two(to, &part(&a), &part(&b)))
+            }
+        }
+    }
+}
+
+/// A number with its thousands marked.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

@@ -1,0 +1,75 @@
+//! A run as plain data, to be resumed or looked into later.
+
+use serde::{Deserialize, Serialize};
+
+use super::concept::Concept;
+use super::conjectures::Conjecture;
+use super::language::ATOMS;
+use super::search::Memory;
+use super::{Exploration, Start};
+use crate::agenda::{Progress, QueueState};
+use crate::frames::{Frames, Provenance};
+use crate::store::Stored;
+
+/// Everything that a run has found, and all that it needs to go on.
+#[derive(Serialize, Deserialize)]
+pub struct SavedRun {
+    pub(super) from: Start,
+    pub(super) atoms: [String; ATOMS],
+    pub(super) progress: Progress,
+    pub(super) queue: QueueState,
+    pub(super) memory: Memory,
+    frames: Vec<(f64, Provenance, Content)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Content {
+    Concept(Concept),
+    Conjecture(Conjecture),
+}
+
+impl Stored for SavedRun {
+    const FORMAT: &'static str = "abduce-exploration";
+    const VERSION: u32 = 1;
+}
+
+impl SavedRun {
+    /// Takes out the frames. Fails if they refer to frames that are not there.
+    pub(super) fn take_frames(&mut self) -> Option<Frames> {
+        let mut frames = Frames::default();
+        for (worth, provenance, content) in std::mem::take(&mut self.frames) {
+            let next = frames.next_id();
+            let are_concepts =
+                |parts: Vec<_>| parts.into_iter().all(|id| id < next && frames[id].get::<Concept>().is_some());
+            provenance.parents.iter().all(|&parent| parent < next).then_some(())?;
+            match content {
+                Content::Concept(it) if it.id == next && are_concepts(it.term.parts()) => {
+                    frames.push(it, worth, provenance)
+                }
+                Content::Conjecture(it) if are_concepts(it.claim.parts()) => frames.push(it, worth, provenance),
+                _ => return None,
+            };
+        }
+        self.memory.fits(&frames).then_some(frames)
+    }
+}
+
+impl Exploration {
+    /// The run as it stands.
+    pub fn save(&self) -> SavedRun {
+        let frames = self.agenda.frames().iter().filter_map(|(_, frame)| {
+            let content =
+                frame.get().cloned().map(Content::Concept).or_else(|| frame.get().cloned().map(Content::Conjecture));
+            Some((frame.worth, frame.provenance.clone(), content?))
+        });
+        SavedRun {
+            from: self.start,
+            atoms: self.atoms.clone(),
+            progress: self.agenda.progress(),
+            queue: self.agenda.queue_state(),
+            memory: self.search.memory.clone(),
+            frames: frames.collect(),
+        }
+    }
+}
