@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::Session;
 use crate::Result;
 use crate::agenda::Stop;
-use crate::table::{Cells, Column, Declared, ReadOptions, Table};
+use crate::table::{Cells, Column, Declared, ReadOptions, Table, written_date};
 use crate::text::{counted, printable, significant};
 
 const MOST_EXAMPLES: usize = 4;
@@ -59,20 +60,21 @@ enum Content<'a> {
 
 impl<'a> ColumnReport<'a> {
     fn of(column: &'a Column) -> Self {
+        let gaps = column.gaps();
         let (kind, content, range) = match &column.cells {
             Cells::Numbers(numbers) => {
-                let known = || numbers.values.iter().copied().enumerate().filter(|(_, value)| !value.is_nan());
-                let least = known().reduce(|a, b| if b.1 < a.1 { b } else { a }).unwrap_or_default();
-                let most = known().reduce(|a, b| if b.1 > a.1 { b } else { a }).unwrap_or_default();
-                let share = 1.0 / known().count() as f64;
-                let mean = known().map(|(_, value)| value * share).sum();
-                let shown = |(row, value)| if column.is_dates { column.cell(row) } else { significant(value, 7) };
-                let content =
-                    Content::Numbers { min: least.1, max: most.1, mean, step: numbers.step, digits: numbers.digits };
+                let (mut min, mut max, mut mean) = (f64::INFINITY, f64::NEG_INFINITY, 0.0);
+                let share = 1.0 / (numbers.values.len() - gaps) as f64;
+                for &value in numbers.values.iter().filter(|value| !value.is_nan()) {
+                    (min, max) = (if value < min { value } else { min }, if value > max { value } else { max });
+                    mean += value * share;
+                }
+                let shown = |value| if column.is_dates { written_date(value) } else { significant(value, 7) };
+                let content = Content::Numbers { min, max, mean, step: numbers.step, digits: numbers.digits };
                 (
                     if column.is_dates { "dates" } else { "numbers" },
                     content,
-                    format!("{} to {}", shown(least), shown(most)),
+                    format!("{} to {}", shown(min), shown(max)),
                 )
             }
             Cells::Labels(labels) => {
@@ -87,18 +89,7 @@ impl<'a> ColumnReport<'a> {
         };
         let Column { header, name, symbol, identifies, declared, .. } = column;
         let unit = column.unit.as_ref().map(ToString::to_string);
-        Self {
-            header,
-            name,
-            symbol,
-            kind,
-            unit,
-            identifies: *identifies,
-            gaps: column.gaps(),
-            content,
-            declared: *declared,
-            range,
-        }
+        Self { header, name, symbol, kind, unit, identifies: *identifies, gaps, content, declared: *declared, range }
     }
 
     fn line(&self) -> Vec<String> {
@@ -130,8 +121,6 @@ pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
-    use rayon::prelude::*;
-
     let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
     let report = Report {
         summary: table.summary(),

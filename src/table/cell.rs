@@ -35,9 +35,13 @@ impl Gaps {
         self.among_labels(cell) || GAPS_AMONG_VALUES.iter().any(|gap| gap.eq_ignore_ascii_case(cell))
     }
 
+    pub fn has_sentinels(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
     #[inline]
     pub fn is_sentinel(&self, value: f64) -> bool {
-        !self.numbers.is_empty() && self.numbers.contains(&value)
+        self.has_sentinels() && self.numbers.contains(&value)
     }
 }
 

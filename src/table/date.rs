@@ -33,7 +33,7 @@ pub(super) fn precision(days: f64) -> Precision {
 }
 
 /// The date `days` after 1970-01-01, as ISO 8601 writes it.
-pub(super) fn written(days: f64) -> String {
+pub fn written(days: f64) -> String {
     let since = SignedDuration::from_millis((days * SECONDS_A_DAY * 1e3).round() as i64);
     let Ok(moment) = Timestamp::UNIX_EPOCH.checked_add(since) else { return days.to_string() };
     moment.to_string().trim_end_matches('Z').trim_end_matches("T00:00:00").to_owned()

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use rayon::prelude::*;
+
 use super::cell::{Form, Gaps, excerpt};
 use super::heading::{Heading, Role};
 use super::pile::Pile;
@@ -13,6 +15,9 @@ use crate::{Error, Result};
 
 /// The most distinct labels in a column that mixes numbers and words on purpose, as `2`, `4` and `more` do.
 const MOST_MIXED_LABELS: usize = 12;
+
+/// The guess that a table has no header.
+pub(super) const NO_HEADER: &str = "no header";
 
 /// The line of the file that holds each row. It keeps only the rows that do not directly follow the one before.
 #[derive(Clone, Debug, Default)]
@@ -115,6 +120,8 @@ impl Draft {
         let (cell, Heading { header, symbol, .. }) = (excerpt(cell), &self.headings[column]);
         let cause = if cell == *header {
             "the header is repeated; remove this row, or keep one table to a file".to_owned()
+        } else if line == self.lines.of(0) && self.guesses.iter().any(|guess| guess == NO_HEADER) {
+            format!("`{cell}` is not {expected}; correct it, or pass --header yes if this row is the header")
         } else {
             format!(
                 "`{cell}` is not {expected}, unlike the rest of the column; correct it, or pass --missing '{cell}' \
@@ -200,10 +207,12 @@ impl Draft {
 
     /// Refuses a column of values that a few stray cells have made into labels.
     fn check_labels(&mut self, labels: &Labels, column: usize) -> Result<()> {
-        let forms: Vec<Option<Form>> = labels.names.iter().map(|name| Form::of(name)).collect();
-        if forms.iter().all(Option::is_none) {
+        // Of many labels, a sample shows whether there are enough values among them to matter.
+        let sample = labels.names.iter().step_by(labels.names.len() / 1024 + 1);
+        if sample.filter(|name| Form::of(name).is_some()).count() <= if labels.names.len() < 1024 { 0 } else { 64 } {
             return Ok(());
         }
+        let forms: Vec<Option<Form>> = labels.names.par_iter().with_min_len(4096).map(|name| Form::of(name)).collect();
         let mut uses = vec![0_usize; labels.names.len()];
         labels.codes.iter().filter(|&&code| code != Labels::GAP).for_each(|&code| uses[code as usize] += 1);
         let mut tally: BTreeMap<&Form, usize> = BTreeMap::new();
@@ -214,14 +223,19 @@ impl Draft {
         let Some((usual, values)) = tally.into_iter().rev().max_by_key(|&(_, count)| count) else { return Ok(()) };
 
         let is_usual = |code: usize| forms[code].as_ref() == Some(usual);
-        let codes = (0..forms.len()).filter(|&code| !self.gaps.among_values(&labels.names[code]));
-        let (regular, odd): (Vec<usize>, Vec<usize>) = codes.partition(|&code| is_usual(code));
+        let (regular, mut odd): (Vec<usize>, Vec<usize>) = (0..forms.len()).partition(|&code| is_usual(code));
+        // `None` and `-` would be gaps among values, so they are blamed only if nothing else can be.
+        let is_word = |&code: &usize| !self.gaps.among_values(&labels.names[code]);
+        if odd.iter().any(is_word) {
+            odd.retain(is_word);
+        }
         let odd_cells: usize = odd.iter().map(|&code| uses[code]).sum();
         let is_deliberate = forms.len() <= MOST_MIXED_LABELS
             && odd_cells * 10 >= values + odd_cells
             && odd.iter().all(|&code| uses[code] > 1)
             && values >= 2 * regular.len();
-        let is_spoilt = !is_deliberate && (values > odd_cells || (regular.len() >= odd.len() && values > 1));
+        let is_spoilt =
+            !is_deliberate && (values > odd_cells || (regular.len() >= odd.len() && (values > 1 || odd_cells == 1)));
         match odd.first().filter(|_| is_spoilt) {
             Some(&code) => {
                 let row = labels.codes.iter().position(|&found| found as usize == code).unwrap_or(0);

@@ -25,6 +25,7 @@ use crate::units::Unit;
 use crate::{Error, Result};
 
 pub use autoclass::Declared;
+pub use date::written as written_date;
 pub use options::{DateOrder, Decimal, ReadOptions};
 pub use text::Separator;
 pub use write::csv_cell;

@@ -88,6 +88,28 @@ fn take_digits(bytes: &[u8], mut at: usize, figures: &mut u64) -> usize {
     at
 }
 
+/// As [`take_digits`], but eight bytes at a time within one word (Lemire 2021), which pays for long runs.
+#[inline(always)]
+fn take_many_digits(bytes: &[u8], mut at: usize, figures: &mut u64) -> usize {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    const SCALES: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let digits = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'0'));
+        let past_nine = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
+        let count = past_nine.trailing_zeros() / 8;
+        let singles = digits.unbounded_shl(64 - 8 * count);
+        let pairs = (singles.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        let value = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+        *figures = figures.wrapping_mul(SCALES[count as usize]).wrapping_add(value);
+        at += count as usize;
+        if count < 8 {
+            return at;
+        }
+    }
+    take_digits(bytes, at, figures)
+}
+
 /// The plain number that opens `bytes`, such as `-1.5e3`, and its length. This is the reader's inner loop.
 #[inline(always)]
 pub(super) fn scan(bytes: &[u8], mark: u8) -> Option<(Number, usize)> {
@@ -97,7 +119,7 @@ pub(super) fn scan(bytes: &[u8], mark: u8) -> Option<(Number, usize)> {
     let mut end = take_digits(bytes, start, &mut figures);
     let (mut count, mut place) = (end - start, 0_i32);
     if bytes.get(end) == Some(&mark) {
-        let decimals = take_digits(bytes, end + 1, &mut figures) - end - 1;
+        let decimals = take_many_digits(bytes, end + 1, &mut figures) - end - 1;
         (end, count, place) = (end + 1 + decimals, count + decimals, -(decimals as i32));
     }
     if count == 0 {

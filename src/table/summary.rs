@@ -1,5 +1,7 @@
 //! The one line that says what was read and what was left out.
 
+use rayon::prelude::*;
+
 use super::cell::excerpt;
 use super::{Column, Table};
 use crate::agenda::Stop;
@@ -23,7 +25,7 @@ impl Table {
         let labels = those(|column| column.labels().is_some() && !column.identifies);
         let dates = those(|column| column.is_dates);
         let names = those(|column| column.labels().is_some() && column.identifies);
-        let gaps: usize = self.columns.iter().map(Column::gaps).sum();
+        let gaps: usize = self.columns.par_iter().with_min_len((1 << 18) / self.rows.max(1)).map(Column::gaps).sum();
         let cut = |stop| {
             if stop == Stop::TimeLimit { " (cut short by the time limit)" } else { " (cut short by an interrupt)" }
         };

@@ -69,7 +69,8 @@ impl<'a> Chunks<'a> {
         let encoding = *self.guessed.get_or_insert_with(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
-            detector.guess(None, Utf8Detection::Deny)
+            // Without a Western hint, a lone `°C` or `µm` passes for Chinese.
+            detector.guess(Some(b"uk"), Utf8Detection::Deny)
         });
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
         let cause = || format!("holds bytes that are neither UTF-8 nor {}; name its --encoding", encoding.name());

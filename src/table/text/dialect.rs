@@ -64,7 +64,7 @@ fn is_value(cell: &str) -> bool {
     Form::of(cell).is_some()
 }
 
-fn score(rows: &[Row<'_>]) -> f64 {
+fn score(rows: &[Row<'_>], is_spaced: bool) -> f64 {
     let width = usual_width(rows);
     let regular = || rows.iter().filter(|row| row.cells.len() == width);
     if width < 2 || regular().count() * 3 < rows.len() {
@@ -81,7 +81,13 @@ fn score(rows: &[Row<'_>]) -> f64 {
     };
     let sampled = regular().rev().take(24);
     let mean = sampled.clone().map(merit).sum::<f64>() / sampled.count() as f64;
-    mean * regular().count() as f64 / rows.len() as f64
+    // Spaces occur in any prose, so they must split off values, and do clearly better than a mark.
+    let handicap = match is_spaced {
+        true if mean <= 1.0 && regular().count() < rows.len() => 0.0,
+        true => 0.9,
+        false => 1.0,
+    };
+    handicap * mean * regular().count() as f64 / rows.len() as f64
 }
 
 /// Whether each line is one value under a one-cell header, although `rows` splits them: `1,5`, `12 kg`, `3 May 2020`.
@@ -110,11 +116,9 @@ pub fn guess(head: &str, options: &ReadOptions) -> Dialect {
             Separator::Spaces => head.contains(' '),
             _ => head.contains("  "),
         };
-        // Spaces occur in any prose, so they must do clearly better than a mark.
-        let handicap = if matches!(separator, Separator::Mark(_)) { 1.0 } else { 0.9 };
         let candidate = Dialect { separator, ..dialect.clone() };
         let rows = if occurs { rows(head, &candidate, skip) } else { Vec::new() };
-        let score = score(&rows) * handicap;
+        let score = score(&rows, !matches!(separator, Separator::Mark(_)));
         let is_alone = || is_one_column(&rows, &self::rows(head, &dialect, skip), separator);
         let is_cleaner = || separator == Separator::Aligned && best.1 == Separator::Spaces && score == best.0;
         if score > 0.0 && (score > best.0 || is_cleaner()) && !is_alone() {

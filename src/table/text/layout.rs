@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::cursor::{Cursor, Dialect, Line, Separator, line_ends};
 use super::dialect::{self, Row};
 use crate::table::cell::{Form, Gaps, excerpt};
-use crate::table::draft::Draft;
+use crate::table::draft::{Draft, NO_HEADER};
 use crate::table::heading::{Heading, bracketed_end, headings, unit_of};
 use crate::table::{MOST_COLUMNS, ReadOptions};
 use crate::text::counted;
@@ -255,7 +255,8 @@ pub fn find(head: &str, options: &ReadOptions, draft: &mut Draft) -> Result<Layo
     }
     let passed = line_ends(above) - usize::from(has_names && !has_header);
     draft.left_out.extend((passed > 0).then(|| format!("{} above the table", counted(passed, "line"))));
-    draft.guesses.extend((!has_names).then(|| "no header".to_owned()));
+    draft.guesses.extend((!has_names).then(|| NO_HEADER.to_owned()));
+    draft.guesses.extend((has_header && top.is_data(&top.rows[first])).then(|| "a header of numbers".to_owned()));
     draft.guesses.extend(units.map(|row| format!("units in row {}", row.start.1 + 1)));
     let start = (cursor.at, cursor.lines);
     Ok(Layout { dialect, headings, start })
@@ -272,6 +273,8 @@ fn names_rows(rows: &[Row<'_>], is_quoted: bool) -> bool {
 pub fn cut_footer(text: &mut String, dialect: &Dialect, width: usize) -> Option<String> {
     let (mut end, mut cut, mut lines, mut first_line) = (text.len(), text.len(), 0, "");
     let mut doubtful: Vec<(usize, &str)> = Vec::new();
+    let holds_value = |cells: &[Cow<'_, str>]| cells.iter().any(|cell| Form::of(cell).is_some());
+    let has_values = Cursor::new(text.trim_start(), dialect).record(width).is_ok_and(|cells| holds_value(&cells));
     while end > 0 && lines + doubtful.len() < MOST_FOOTER_LINES {
         let stop =
             text[..end].strip_suffix("\r\n").or_else(|| text[..end].strip_suffix(['\n', '\r'])).map_or(end, str::len);
@@ -288,7 +291,8 @@ pub fn cut_footer(text: &mut String, dialect: &Dialect, width: usize) -> Option<
                 let word = opening.trim_end_matches(':');
                 let is_total =
                     TOTALS.split('|').any(|total| total == word.to_lowercase()) && text.matches(word).count() == 1;
-                let is_prose = cells.len() != width || filled.next().is_none();
+                let is_sentence = has_values && opening.contains(' ') && !holds_value(&cells);
+                let is_prose = cells.len() != width || filled.next().is_none() || is_sentence;
                 let is_note = width > 1 && is_prose && Form::of(opening).is_none();
                 if !is_total && !is_note && !line.starts_with("```") {
                     break;

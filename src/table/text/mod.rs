@@ -108,12 +108,7 @@ impl<'a> TextReader<'a> {
         let parse = |text: &str, reader: &Self, draft: &Draft| {
             Parser { dialect: &reader.dialect, kinds: &reader.survey.kinds, gaps: &draft.gaps }.parse(text)
         };
-        // Ahead of its turn, a dash among what have since proved to be labels was taken for a gap.
-        let is_stale = |part: &Part| {
-            let is_stale = |(pile, kind)| matches!((pile, kind), (&Pile::Gaps(_), &Kind::Labels));
-            part.piles.iter().zip(&self.survey.kinds).any(is_stale)
-        };
-        if !self.unfinished.is_empty() || !early.as_ref().is_ok_and(|part| !is_stale(part)) {
+        if !self.unfinished.is_empty() || early.is_err() {
             text.insert_str(0, &mem::take(&mut self.unfinished));
             early = parse(&text, self, draft);
         }

@@ -132,7 +132,7 @@ impl Parser<'_> {
             (_, Pile::Labels(pile)) if self.gaps.among_labels(&cell) => pile.push(None),
             (_, Pile::Labels(pile)) if cell.is_ascii() => pile.push(Some(&cell)),
             (_, Pile::Labels(pile)) => pile.push(Some(&cell.replace('\u{a0}', " "))),
-            (Kind::Unknown, _) if !self.gaps.among_values(&cell) => {
+            (Kind::Unknown, _) if !self.gaps.among_labels(&cell) => {
                 return Err(Problem::Stray(cell.into_owned(), column));
             }
             _ => {}

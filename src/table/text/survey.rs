@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cursor::{Cursor, Dialect, Line, Separator};
-use crate::table::cell::{Form, Notation, beside_unit, excerpt};
+use crate::table::cell::{Form, Gaps, Notation, beside_unit, excerpt};
 use crate::table::draft::Draft;
 use crate::table::heading::Role;
 use crate::table::{DateOrder, Decimal, ReadOptions, date, number};
@@ -57,6 +57,8 @@ impl Evidence {
 struct Tally {
     forms: BTreeMap<Form, usize>,
     words: usize,
+    /// Whether some cell, such as `None` or `-`, is a gap among values but a label among labels.
+    has_nones: bool,
     /// The numbers with no mark in them.
     wholes: usize,
     marks: Evidence,
@@ -69,11 +71,14 @@ const MARKS: [Decimal; 2] = [Decimal::Point, Decimal::Comma];
 const ORDERS: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
 
 impl Tally {
-    fn count(&mut self, cell: &str, line: usize) {
+    fn count(&mut self, cell: &str, line: usize, gaps: &Gaps) {
         // Most cells are plain numbers like those before them, and add nothing.
         let is_plain = || number::scan(cell.as_bytes(), b'.').is_some_and(|(_, length)| length == cell.len());
         if (if cell.contains('.') { self.marks.only[0] } else { self.wholes }) >= AMPLE && is_plain() {
             return;
+        }
+        if gaps.among_values(cell) {
+            return self.has_nones = true;
         }
         let Some(form) = Form::of(cell) else { return self.words += 1 };
         match &form {
@@ -124,16 +129,20 @@ impl Survey {
     pub fn observe(&mut self, text: &str, dialect: &Dialect, lines: usize, draft: &mut Draft) -> Result<()> {
         let mut tallies = vec![Tally::default(); self.kinds.len()];
         let mut cursor = Cursor::new(text, dialect);
-        while let Some(line) = cursor.line() {
+        'rows: while let Some(line) = cursor.line() {
             if line != Line::Record {
                 cursor.skip_line();
                 continue;
             }
             let line = lines + cursor.lines + 1;
-            let Ok(cells) = cursor.record(self.kinds.len() + 1) else { break };
-            for ((cell, tally), kind) in cells.iter().zip(&mut tallies).zip(&self.kinds) {
-                if kind.is_open() && !tally.is_ample() && !draft.gaps.among_values(cell) {
-                    tally.count(cell, line);
+            for column in 0.. {
+                let Ok((cell, goes_on)) = cursor.cell() else { break 'rows };
+                let is_open = self.kinds.get(column).is_some_and(Kind::is_open);
+                if is_open && !tallies[column].is_ample() && !draft.gaps.among_labels(&cell) {
+                    tallies[column].count(&cell, line, &draft.gaps);
+                }
+                if !goes_on {
+                    break;
                 }
             }
         }
@@ -143,7 +152,8 @@ impl Survey {
             }
         }
         for (column, tally) in tallies.iter().enumerate() {
-            if tally.words > 0 || !tally.forms.is_empty() {
+            let is_only_nones = tally.has_nones && self.kinds[column] == Kind::Unknown;
+            if tally.words > 0 || !tally.forms.is_empty() || is_only_nones {
                 self.kinds[column] = self.decide(column, tally, draft)?;
             }
         }
@@ -156,7 +166,8 @@ impl Survey {
         let own_unit = heading.unit.as_ref().map(Unit::to_string).unwrap_or_default();
         // Beside bare numbers, only the header's own unit may be typed.
         let is_plain = |form: &Form| matches!(form, Form::Number(unit) if unit.is_empty() || *unit == own_unit);
-        let is_pure = tally.words == 0 && (tally.forms.len() == 1 || tally.forms.keys().all(is_plain));
+        let is_pure = tally.words == 0
+            && (tally.forms.len() == 1 || (tally.forms.len() == 2 && tally.forms.keys().all(is_plain)));
         if !is_pure && !has_numbers && heading.role != Role::Numbers {
             return Ok(Kind::Labels);
         }

@@ -1,75 +1,36 @@
 //! Apache Parquet. Columns are decoded side by side, a stretch of rows at a time, straight into the table.
 
+mod values;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::serialized_reader::SerializedPageReader;
-use parquet::schema::types::ColumnDescriptor;
 use rayon::prelude::*;
 use tempfile::NamedTempFile;
 
-use super::cell::Gaps;
-use super::date::{self, SECONDS_A_DAY};
+use super::date;
 use super::draft::{Draft, Reader};
-use super::heading::{self, Heading, Role};
+use super::heading::{self, Role};
 use super::number::Precision;
-use super::pile::{LabelPile, NumberPile, Pile};
+use super::pile::Pile;
 use super::summary::some_of;
 use super::{MOST_CELL_BYTES, ReadOptions};
 use crate::units::Unit;
 use crate::{Error, Result};
+use values::{Meaning, Sink, Value, from_bytes};
 
 /// The cells read between two looks at the clock, and the rows decoded at once.
 const WAVE_CELLS: usize = 1 << 21;
 const BATCH_ROWS: usize = 8192;
 /// The most times that the file is opened. Handles that share a position cannot be used side by side.
 const MOST_LANES: usize = 32;
-
-/// What a column's stored values stand for.
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    /// A number, once it is divided by this.
-    Scaled(f64),
-    Unsigned,
-    /// A date, in so many ticks a day.
-    Date(f64),
-    /// A time of day, in so many ticks a second.
-    Time(f64),
-    Half,
-    Text,
-}
-
-impl Meaning {
-    /// `None` for lists, maps and binary data.
-    fn of(column: &ColumnDescriptor) -> Option<Self> {
-        let ticks = |unit: &TimeUnit| match unit {
-            TimeUnit::MILLIS => 1e3,
-            TimeUnit::MICROS => 1e6,
-            TimeUnit::NANOS => 1e9,
-        };
-        Some(match (column.logical_type_ref(), column.converted_type(), column.physical_type()) {
-            _ if column.max_rep_level() > 0 => return None,
-            (Some(LogicalType::Timestamp(stamp)), ..) => Self::Date(ticks(&stamp.unit) * SECONDS_A_DAY),
-            (Some(LogicalType::Time(time)), ..) => Self::Time(ticks(&time.unit)),
-            (Some(LogicalType::Float16), ..) => Self::Half,
-            (_, ConvertedType::TIMESTAMP_MILLIS, _) | (.., Type::INT96) => Self::Date(1e3 * SECONDS_A_DAY),
-            (_, ConvertedType::TIMESTAMP_MICROS, _) => Self::Date(1e6 * SECONDS_A_DAY),
-            (_, ConvertedType::DATE, _) => Self::Date(1.0),
-            (_, ConvertedType::DECIMAL, _) => Self::Scaled(10_f64.powi(column.type_scale())),
-            (_, ConvertedType::UINT_32 | ConvertedType::UINT_64, _) => Self::Unsigned,
-            (.., Type::BOOLEAN | Type::BYTE_ARRAY) | (Some(LogicalType::Uuid), ..) => Self::Text,
-            (.., Type::FIXED_LEN_BYTE_ARRAY) => return None,
-            _ => Self::Scaled(1.0),
-        })
-    }
-}
 
 /// Where the reading of one column stands.
 struct Cursor {
@@ -79,15 +40,6 @@ struct Cursor {
     reader: Option<ColumnReader>,
     /// How finely the values so far were recorded.
     precision: Precision,
-}
-
-/// One stored value.
-enum Value<'a> {
-    Null,
-    Whole(i128),
-    Real(f64),
-    Single(f32),
-    Text(&'a [u8]),
 }
 
 pub(super) struct ParquetReader {
@@ -284,8 +236,11 @@ fn decode<T: DataType>(
 ) -> ParquetResult<usize> {
     let (mut levels, mut values) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
     let (count, ..) = reader.read_records(rows, Some(&mut levels), None, &mut values)?;
-    let mut stored = values.iter().map(value);
+    let mut stored = values.iter().map(&value);
     if values.len() == count {
+        if sink.take_plain(values.iter().map(&value)) {
+            return Ok(count);
+        }
         stored.for_each(|value| sink.push(value));
     } else {
         levels
@@ -293,96 +248,4 @@ fn decode<T: DataType>(
             .for_each(|&own| sink.push((own == level).then(|| stored.next()).flatten().unwrap_or(Value::Null)));
     }
     Ok(count)
-}
-
-fn from_bytes(bytes: &[u8], meaning: Meaning) -> Value<'_> {
-    match (meaning, bytes) {
-        (Meaning::Half, &[low, high]) => {
-            let (exponent, fraction) = (i32::from(high >> 2 & 31), f32::from(u16::from_le_bytes([low, high & 3])));
-            let size = match exponent {
-                0 => fraction * 2_f32.powi(-24),
-                31 if fraction == 0.0 => f32::INFINITY,
-                31 => f32::NAN,
-                _ => (fraction + 1024.0) * 2_f32.powi(exponent - 25),
-            };
-            Value::Single(if high < 128 { size } else { -size })
-        }
-        // A decimal, in two's complement with the high byte first.
-        (Meaning::Scaled(_), [high, rest @ ..]) => {
-            Value::Real(rest.iter().fold(f64::from(high.cast_signed()), |sum, &byte| sum * 256.0 + f64::from(byte)))
-        }
-        _ => Value::Text(bytes),
-    }
-}
-
-/// Turns stored values into the cells of a batch.
-struct Sink<'a> {
-    pile: Pile,
-    meaning: Meaning,
-    divisor: f64,
-    gaps: &'a Gaps,
-    is_single: bool,
-    /// The first cell that the column cannot hold, and its row in the batch.
-    stray: Option<(usize, String)>,
-}
-
-impl<'a> Sink<'a> {
-    fn new(heading: &Heading, meaning: Meaning, gaps: &'a Gaps) -> Self {
-        let is_labels = heading.wants_labels() || (meaning == Meaning::Text && heading.role != Role::Numbers);
-        let pile = if is_labels {
-            Pile::Labels(LabelPile::default())
-        } else {
-            Pile::Numbers(NumberPile::with_capacity(BATCH_ROWS))
-        };
-        let divisor = if let Meaning::Scaled(by) | Meaning::Date(by) | Meaning::Time(by) = meaning { by } else { 1.0 };
-        Self { pile, meaning, divisor, gaps, is_single: false, stray: None }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: Value<'_>) {
-        self.is_single |= matches!(value, Value::Single(_));
-        let number = match value {
-            Value::Null => f64::NAN,
-            Value::Real(real) => real,
-            Value::Single(single) => single.into(),
-            Value::Whole(whole) => i64::try_from(whole).map_or_else(|_| whole as f64, |whole| whole as f64),
-            Value::Text(_) => f64::INFINITY,
-        };
-        let number = if self.divisor == 1.0 { number } else { number / self.divisor };
-        match &mut self.pile {
-            Pile::Numbers(pile) if !number.is_infinite() && !self.gaps.is_sentinel(number) => pile.values.push(number),
-            _ => self.push_text(&value, number),
-        }
-    }
-
-    #[inline(never)]
-    fn push_text(&mut self, value: &Value<'_>, number: f64) {
-        let text = match value {
-            Value::Text(bytes) => str::from_utf8(bytes)
-                .map_or_else(|_| bytes.iter().map(|byte| format!("{byte:02x}")).collect(), std::borrow::Cow::from),
-            _ if number.is_nan() => "".into(),
-            _ if matches!(self.meaning, Meaning::Date(_)) => date::written(number).into(),
-            Value::Whole(whole) if self.divisor == 1.0 => whole.to_string().into(),
-            Value::Single(single) => single.to_string().into(),
-            _ => number.to_string().into(),
-        };
-        let (row, text) = (self.pile.len(), text.trim());
-        let is_sound = match &mut self.pile {
-            Pile::Labels(pile) => {
-                pile.push(Some(text).filter(|text| !self.gaps.among_labels(text)));
-                text.len() <= MOST_CELL_BYTES
-            }
-            Pile::Numbers(pile) => {
-                let is_gap =
-                    self.gaps.among_values(text) || self.gaps.is_sentinel(number) && !matches!(value, Value::Text(_));
-                let found = super::number::parse(text, super::Decimal::Point).filter(|_| !is_gap);
-                pile.values.push(found.map_or(f64::NAN, |found| found.value));
-                is_gap || found.is_some()
-            }
-            Pile::Gaps(_) => true,
-        };
-        if !is_sound && self.stray.is_none() {
-            self.stray = Some((row, text.to_owned()));
-        }
-    }
 }
