@@ -100,7 +100,7 @@ rules:
 
   - name: adopt-strays
     on: mixture
-    if: [searching, beyond == 0, behind < 0.05]
+    if: [searching, not patchwork, beyond == 0, behind < 0.05]
     do: adopt
     worth: 550
     because: the rows that are explained worst may be a small class
@@ -115,7 +115,7 @@ rules:
   # More rows show finer structure. Each move costs more now, so only the leader is worked on.
   - name: split-on-more-rows
     on: mixture
-    if: [leading, stage > 1, rows <= 200000]
+    if: [leading, not patchwork, stage > 1, rows <= 200000]
     do: split
     with: {tries: 1}
     worth: 690

@@ -64,7 +64,9 @@ impl Fitter<'_> {
         let tallies = mixture.form.tallies(self.rows.attributes);
         let features = packing.size + packing.entries() + tallies;
         let per_row = (count + 1) * (features + 40) + 24 * (packing.size + tallies);
-        3_000 + 3 * count * features + self.rows.len * per_row / 24
+        let gaps: usize = mixture.form.reals().map(|place| self.rows.gaps(place)).sum();
+        let per_gap = 20 + if packing.full { packing.size + (gaps / self.rows.len.max(1)).pow(2) } else { 0 };
+        3_000 + 3 * count * features + self.rows.len * per_row / 24 + gaps * per_gap * count.div_ceil(8)
     }
 
     /// An E step.
@@ -110,7 +112,7 @@ impl Fitter<'_> {
 
     /// The mixture of any `form` that fits these memberships.
     pub fn fit_to(&self, form: &Form, memberships: &Memberships) -> Option<Mixture> {
-        let has_gaps = form.reals().any(|place| self.rows.column(place).iter().any(|value| value.is_nan()));
+        let has_gaps = form.reals().any(|place| self.rows.gaps(place) > 0);
         let mut mixture = self.guess(form, memberships, has_gaps || form.tails.is_some());
         for _ in 0..if has_gaps { 3 } else { 1 } {
             mixture = self.refit(&mixture, memberships)?;
@@ -146,7 +148,7 @@ impl Fitter<'_> {
             })
         };
         let components = memberships.weights.iter().flat_map(component).collect();
-        Mixture { form: form.clone(), components, background: 0.0, occam: 0.0 }
+        Mixture { form: form.clone(), components, background: 0.0, occam: 0.0, price: 0.0 }
     }
 
     /// Runs EM from `mixture`, which has had `iterations` already. If halted, it returns what it has reached.
@@ -180,8 +182,8 @@ impl Fitter<'_> {
             if let [first, second] = &trail[..] {
                 let leap = extrapolate([first, second, &statistics], reach).filter(|_| !fit.settled);
                 trail.clear();
-                if let Some(leap) = leap {
-                    let mixture = self.estimate(&fit.mixture.form, &leap).0;
+                let leap = leap.map(|leap| self.estimate(&fit.mixture.form, &leap).0);
+                if let Some(mixture) = leap.filter(|leap| keeps_its_volumes(&fit.mixture, leap)) {
                     let landed = self.statistics(&mixture, None);
                     let reached = |landed: &Statistics| landed.log_likelihood - mixture.occam + irrelevant;
                     fit.iterations += 1;
@@ -196,8 +198,14 @@ impl Fitter<'_> {
                 trail.push(statistics);
             }
         }
-        (fit.iterations > iterations).then_some(fit)
+        (fit.iterations > iterations && fit.mixture.occam.is_finite()).then_some(fit)
     }
+}
+
+/// Whether no component has collapsed, as it does when a leap overshoots to products that no rows could have.
+fn keeps_its_volumes(before: &Mixture, after: &Mixture) -> bool {
+    let mut pairs = before.components.iter().zip(&after.components);
+    pairs.all(|(before, after)| after.spread.log_determinant > before.spread.log_determinant - 3.0)
 }
 
 /// The statistics that three successive ones are heading for, at most `reach` steps on, unless they are impossible.

@@ -152,7 +152,7 @@ pub fn find(
     let outcome = search::run(&problem, rules, control, checkpoints, listener)?;
     let fit_seconds = start.elapsed().as_secs_f64();
 
-    let classifier = join::classifier(outcome.fit.mixture, &rows, settings);
+    let classifier = Classifier::new(outcome.fit.mixture, outcome.classes, &rows);
     let mut described = Vec::new();
     let description = describe::describe(&classifier, &rows, control).or_else(|| {
         described = spread_over(rows.len, (HURRIED_CELLS / attributes.len()).max(100));

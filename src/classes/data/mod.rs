@@ -20,17 +20,26 @@ pub struct Rows<'a> {
     pub len: usize,
     columns: Vec<Cow<'a, [f64]>>,
     alone: Vec<OnceLock<Term>>,
+    gaps: Vec<OnceLock<usize>>,
 }
 
 impl<'a> Rows<'a> {
     /// Takes one column of `len` values for each attribute.
     pub fn new(attributes: &'a [Attribute], len: usize, columns: Vec<Cow<'a, [f64]>>) -> Self {
-        Self { attributes, len, columns, alone: attributes.iter().map(|_| OnceLock::new()).collect() }
+        let (alone, gaps) = attributes.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
+        Self { attributes, len, columns, alone, gaps }
     }
 
     /// The values of one attribute.
     pub fn column(&self, place: usize) -> &[f64] {
         &self.columns[place]
+    }
+
+    /// About how many gaps one attribute has: a long column is judged by its first part.
+    pub fn gaps(&self, place: usize) -> usize {
+        let head = &self.column(place)[..self.len.min(1 << 15)];
+        *self.gaps[place]
+            .get_or_init(|| head.iter().filter(|value| value.is_nan()).count() * self.len / head.len().max(1))
     }
 
     /// A copy of these rows.

@@ -17,6 +17,8 @@ use crate::{Error, Result};
 const SAMPLE: usize = 2048;
 /// The most distinct numbers that may be a category, unless the user says that they are one.
 const MOST_NUMBERED_LEVELS: usize = 12;
+/// On a scale of no more values than this, no tie is sharp enough to need a term of its own.
+const FEW_VALUES: usize = 20;
 /// The commonest labels that are kept. Rarer ones are gaps.
 const MOST_LEVELS: usize = 100;
 
@@ -217,7 +219,7 @@ fn spike(sorted: &[f64]) -> Option<f64> {
     let neighbours = runs[place.saturating_sub(2)..runs.len().min(place + 3)].iter().filter(|run| run[0] != longest[0]);
     let rival = neighbours.map(|run| run.len()).max()?;
     let stands_out = longest.len() >= (sorted.len() / 50).max(4 + 8 * rival);
-    (runs.len() > MOST_NUMBERED_LEVELS && stands_out).then_some(longest[0])
+    (runs.len() > FEW_VALUES && stands_out).then_some(longest[0])
 }
 
 /// The usual distance between tied values if ties are common, and otherwise the last digit that was recorded.

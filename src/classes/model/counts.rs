@@ -61,14 +61,18 @@ impl CountLaw {
         })
     }
 
+    /// The intercept that goes with `slope`.
+    pub fn intercept(&self, slope: f64) -> f64 {
+        if self.dispersion == 0.0 { -slope.exp() } else { (-self.dispersion * slope.exp()).ln_1p() / self.dispersion }
+    }
+
     /// The slope, the intercept and the log Occam factor of a component in which `rows` counts add up to `total`.
     /// The mean is drawn towards `overall` as by half a row.
     pub fn fit(&self, total: f64, rows: f64, overall: f64) -> (f64, f64, f64) {
         let ceiling = if self.dispersion < 0.0 { self.most * (1.0 - 1e-6) } else { f64::MAX };
         let mean = ((total + 0.5 * overall.min(rows.max(1.0))) / (rows + 0.5)).clamp(1e-6, ceiling);
-        let excess = (self.dispersion * mean).ln_1p();
-        let intercept = if self.dispersion == 0.0 { -mean } else { -excess / self.dispersion };
+        let slope = mean.ln() - (self.dispersion * mean).ln_1p();
         let information = (mean / (1.0 + self.dispersion.max(0.0) * mean)).max(1.0);
-        (mean.ln() - excess, intercept, 0.5 * (rows * information).ln_1p() + 0.5)
+        (slope, self.intercept(slope), 0.5 * (rows * information).ln_1p() + 0.5)
     }
 }

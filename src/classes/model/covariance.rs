@@ -21,8 +21,8 @@ pub struct Scatter {
 /// A free covariance is still drawn to the pooled variances by this many rows, which keeps it invertible.
 const FREE_STRENGTH: f64 = 1e-3;
 
-/// Each component's spread with its conditional variances, and the log Occam factor of them all.
-pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) -> (Vec<(Spread, Vec<f64>)>, f64) {
+/// Each component's spread with its conditional variances, and the log Occam factors of the pool and of the rest.
+pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) -> (Vec<(Spread, Vec<f64>)>, f64, f64) {
     let block = if packing.full { packing.size } else { 1 };
     let strength = match structure.shape {
         Shape::Shared => 1e12,
@@ -53,7 +53,8 @@ pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) ->
         Pool::Factors(rank) => size + rank as f64 * (size - 0.5 * (rank as f64 - 1.0)),
         Pool::Full => packing.entries() as f64,
     };
-    let mut occam = 0.5 * pooled_parameters * scatters.iter().map(|s| hierarchy.say(s)).sum::<f64>().ln_1p();
+    let mut occam = 0.0;
+    let pool_occam = 0.5 * pooled_parameters * scatters.iter().map(|s| hierarchy.say(s)).sum::<f64>().ln_1p();
     for ((scatter, (spread, _)), volume) in scatters.iter().zip(&spreads).zip(&volumes) {
         if structure.volumes {
             occam += 0.5 * (hierarchy.say(scatter) * size).ln_1p() + 0.25 * volume.ln().powi(2);
@@ -71,7 +72,7 @@ pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) ->
             Shape::Free => 0.5 * packing.entries() as f64 * scatter.rows.ln_1p(),
         };
     }
-    (spreads, occam)
+    (spreads, pool_occam, occam)
 }
 
 /// The log Occam factor of a covariance of `size` reals that turns out to be just what its prior expected.

@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 use libm::lgamma;
 
 use super::covariance::{self, Scatter};
-use super::{Component, CountLaw, Family, Form, Mixture, Shape};
+use super::{Component, CountLaw, FEW_OUTLIERS, Family, Form, Mixture, Shape};
 use crate::classes::data::{Attribute, Coding};
 use crate::classes::kernel::{Statistics, invert};
 
@@ -41,7 +41,7 @@ impl Mixture {
             scatters.push(Scatter { rows: size, products, floors: codings.iter().zip(&mean).map(floor).collect() });
             means.push(mean);
         }
-        let (spreads, mut occam) = covariance::estimate(form.structure, packing, &scatters);
+        let (spreads, mut shared_occam, mut occam) = covariance::estimate(form.structure, packing, &scatters);
 
         // The prior of a mean is the spread of the whole table.
         let centre: Vec<f64> = (0..packing.size)
@@ -59,7 +59,9 @@ impl Mixture {
         if form.most_background > 0.0 && packing.size > 0 {
             let outliers = statistics.outliers.max(0.0);
             background = ((outliers + 0.05) / (rows + outliers + 0.05)).min(form.most_background);
-            occam += 0.5 * outliers.ln_1p();
+            // A background that holds much has had its bounds fitted too.
+            let bounds = if form.most_background > FEW_OUTLIERS { 2.0 * packing.size as f64 } else { 0.0 };
+            shared_occam += (0.5 + bounds) * outliers.ln_1p();
         }
         let (mut fit, mut components) = (0.0, Vec::with_capacity(count));
         for ((mean, scatter), (spread, pivots)) in means.into_iter().zip(&scatters).zip(spreads) {
@@ -76,7 +78,12 @@ impl Mixture {
         }
         occam += category_term(&sizes, &vec![1.0 / count as f64; count], &mut Vec::new());
         occam += discrete_terms(form, attributes, statistics, &mut components);
-        (Self { form: form.clone(), components, background, occam }, fit - occam)
+        // Bounds and floors swallow NaN, so a mixture that has any is marked here, and can never win.
+        if components.iter().flat_map(|one| &one.spread.precision).any(|entry| !entry.is_finite()) {
+            occam = f64::NAN;
+        }
+        let (price, occam) = (occam / count as f64, occam + shared_occam);
+        (Self { form: form.clone(), components, background, occam, price }, fit - occam)
     }
 }
 

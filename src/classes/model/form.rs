@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Packing;
 use crate::classes::data::Attribute;
 
+/// The background begins with room for stray rows only, so that it cannot stand in for classes not yet found.
+pub const FEW_OUTLIERS: f64 = 0.02;
+
 /// The law of one column within a component.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use counts::CountLaw;
 pub use estimate::category_term;
-pub use form::{Family, Form, Pool, Shape, Structure};
+pub use form::{FEW_OUTLIERS, Family, Form, Pool, Shape, Structure};
 pub use packing::{Packing, triangle};
 
 /// A weighted sum of components, with a flat background for outliers.
@@ -24,6 +24,8 @@ pub struct Mixture {
     pub background: f64,
     /// The log of the Occam factor: what the evidence loses by having these parameters to fit.
     pub occam: f64,
+    /// The part of that which one component costs, on average.
+    pub price: f64,
 }
 
 /// One component. Its reals are in coded units.

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU64;
 use serde::{Deserialize, Serialize};
 
 use super::frames::{Candidate, Standing};
+use super::ladder::{self, Rung};
 use super::moves::Move;
 use super::{Problem, Stages};
 use crate::agenda::{Board, Context, Done, Engine, Task};
@@ -13,8 +14,10 @@ use crate::frames::{FrameId, Frames};
 
 /// A mixture replaces another of its kind only if it has this much more evidence, and this much more per row.
 const LEAST_GAIN: (f64, f64) = (0.7, 5e-5);
-/// The work that the first stage may always do after its last gain. Each later stage has a quarter of it.
-const PATIENCE: u64 = 250_000;
+/// A gain renews the search's patience if it is this share of all the evidence for classes.
+const NOTABLE: f64 = 0.04;
+/// The work, and the average tasks, that the first stage may do after its last gain. Later ones have a quarter of the work.
+const PATIENCE: (u64, u64) = (250_000, 30);
 
 /// What a search must remember beside its frames.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -24,10 +27,19 @@ pub struct Memory {
     /// The work of this stage, and what it was when the best evidence last rose by much.
     pub work: u64,
     pub work_at_gain: u64,
+    /// The tasks of this stage.
+    pub tasks: u64,
     /// The best candidate of each kind at this stage.
     pub champions: Vec<FrameId>,
     /// The best of all, at the latest stage that has any.
     pub leader: Option<FrameId>,
+    /// The one to report: the leader, or if the evidence has no sharp peak, one with fewer components.
+    pub favourite: Option<FrameId>,
+    /// Whether the evidence has had no sharp peak, at this stage and at an earlier one.
+    pub patchwork: bool,
+    pub settled_patchwork: bool,
+    /// The log evidence per row for one component.
+    pub one_class: Option<f64>,
 }
 
 pub struct Search<'a> {
@@ -83,7 +95,11 @@ impl Search<'_> {
             self.retire(rival, board);
         }
         let record = self.memory.leader.map(|id| candidate(board.frames(), id)).filter(|one| one.rows == rows);
-        let is_gain = record.is_none_or(|record| fit.evidence > record.evidence + 3.0 * margin);
+        if components == 1 && self.memory.stage == 1 {
+            self.memory.one_class = Some((fit.evidence / rows as f64).max(self.memory.one_class.unwrap_or(f64::MIN)));
+        }
+        let so_far = self.memory.one_class.map_or(0.0, |one_class| fit.evidence - one_class * rows as f64);
+        let is_gain = record.is_none_or(|record| fit.evidence > record.evidence + (3.0 * margin).max(NOTABLE * so_far));
         let body = Candidate {
             components,
             reals: form.reals().count(),
@@ -94,7 +110,7 @@ impl Search<'_> {
             rows,
             searching,
             fixed: self.problem.settings.covariance.is_fixed(),
-            standing: Standing { beyond: f64::MAX, behind: f64::MAX, leading: false },
+            standing: Standing { beyond: f64::MAX, behind: f64::MAX, ..Standing::default() },
             finalist: false,
             fit: Some(fit),
         };
@@ -107,18 +123,47 @@ impl Search<'_> {
         }
     }
 
+    /// Reads the favourite off the evidence for each number of components.
+    fn choose(&mut self, frames: &Frames) {
+        let Some(leader) = self.memory.leader else { return };
+        let mut fits: Vec<&Fit> =
+            self.memory.champions.iter().filter_map(|&id| candidate(frames, id).fit.as_ref()).collect();
+        fits.sort_by(|a, b| {
+            a.mixture.components.len().cmp(&b.mixture.components.len()).then(b.evidence.total_cmp(&a.evidence))
+        });
+        fits.dedup_by_key(|fit| fit.mixture.components.len());
+        let rung = |fit: &&Fit| Rung {
+            components: fit.mixture.components.len(),
+            evidence: fit.evidence,
+            price: fit.mixture.price,
+            settled: fit.settled,
+        };
+        let is_free = self.problem.settings.classes.is_none() && !self.problem.settings.no_joining;
+        let one_class =
+            self.memory.one_class.filter(|_| is_free).map(|each| each * candidate(frames, leader).rows as f64);
+        let choice =
+            one_class.and_then(|one_class| ladder::choose(&fits.iter().map(rung).collect::<Vec<_>>(), one_class));
+        self.memory.favourite =
+            choice.and_then(|(count, _)| self.best(frames, |one| one.components == count)).or(Some(leader));
+        self.memory.patchwork = self.memory.settled_patchwork || choice.is_some_and(|(_, is_sharp)| !is_sharp);
+    }
+
     /// Tells each champion where it now stands, which is what the rules and the priorities go by.
     fn rank(&self, board: &mut Board<'_>) {
-        let Some(leader) = self.memory.leader else { return };
+        let Some((leader, favourite)) = self.memory.leader.zip(self.memory.favourite) else { return };
         let bests = [false, true].map(|correlated| self.best(board.frames(), |one| one.correlated == correlated));
         for &id in &self.memory.champions {
             let frames = board.frames();
             let one = candidate(frames, id);
             let best = candidate(frames, bests[usize::from(one.correlated)].unwrap_or(id));
+            let from = |other: &Candidate| one.components as f64 - other.components as f64;
+            let favourite =
+                Some(candidate(frames, favourite)).filter(|favourite| favourite.correlated == one.correlated);
             let standing = Standing {
-                beyond: one.components as f64 - best.components as f64,
+                beyond: favourite.map(from).filter(|beyond| beyond.abs() < from(best).abs()).unwrap_or(from(best)),
                 behind: ((candidate(frames, leader).evidence - best.evidence) / one.rows as f64).max(0.0),
                 leading: id == leader,
+                patchwork: self.memory.settled_patchwork,
             };
             if standing != one.standing {
                 // The last factor sets apart frames that would tie, so that a resumed run keeps their order.
@@ -151,11 +196,13 @@ impl Engine for Search<'_> {
 
     fn absorb(&mut self, task: &Task, Finding { fits, work }: Finding, board: &mut Board<'_>) {
         self.memory.work += work;
+        self.memory.tasks += 1;
         let continues = task.rule.action() == "refine";
         if continues && !fits.is_empty() && self.memory.champions.contains(&task.frame) {
             self.retire(task.frame, board);
         }
         fits.into_iter().for_each(|fit| self.admit(fit, continues, board));
+        self.choose(board.frames());
         self.rank(board);
         if task.rule.action() == "start" && task.step + 1 < self.problem.settings.starts().unwrap_or(1) as u64 {
             board.carry_on(task.step + 1, 1.0);
@@ -166,11 +213,16 @@ impl Engine for Search<'_> {
         let Some(one) = frames[task.frame].get::<Candidate>() else { return self.memory.stage == 1 };
         let stage = one.stage + usize::from(task.rule.action() == "widen");
         let is_tired = !self.tireless && one.searching && {
-            let patience = if self.memory.stage == 1 { PATIENCE } else { PATIENCE / 4 };
+            let patience = match self.memory.stage {
+                1 => PATIENCE.0.max(PATIENCE.1 * self.memory.work / self.memory.tasks.max(1)),
+                _ => PATIENCE.0 / 4,
+            };
             self.memory.work > self.memory.work_at_gain + patience.max(self.memory.work_at_gain / 2)
         };
         // However tired the search is, the fit that it reports must have settled and been checked for small classes.
-        let is_needed = one.finalist || (one.standing.leading && matches!(task.rule.action(), "refine" | "adopt"));
+        let is_needed = one.finalist
+            || (one.standing.leading && !self.memory.patchwork && task.rule.action() == "adopt")
+            || (self.memory.favourite == Some(task.frame) && task.rule.action() == "refine");
         one.fit.is_some() && stage == self.memory.stage && task.rule.applies(one) && (is_needed || !is_tired)
     }
 

@@ -34,6 +34,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
                 "beyond",
                 "behind",
                 "leading",
+                "patchwork",
                 "finalist",
             ],
             texts: &["covariance"],
@@ -118,12 +119,14 @@ pub struct Candidate {
 /// Where a candidate stands among the others of its stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
-    /// How many more components it has than the best one that is correlated, or not, as it is.
+    /// How many more components it has than the nearer of the favourite and the best one of its kind.
     pub beyond: f64,
     /// How much less evidence per row that one has than the best of all.
     pub behind: f64,
     /// Whether it is the best of all.
     pub leading: bool,
+    /// Whether an earlier stage found that more components only patch the classes' shapes.
+    pub patchwork: bool,
 }
 
 impl Body for Candidate {
@@ -144,6 +147,7 @@ impl Body for Candidate {
             "beyond" => self.standing.beyond.into(),
             "behind" => self.standing.behind.into(),
             "leading" => self.standing.leading.into(),
+            "patchwork" => self.standing.patchwork.into(),
             "finalist" => self.finalist.into(),
             "covariance" => self.covariance.clone().into(),
             _ => return None,

@@ -6,6 +6,7 @@
 mod checkpoint;
 mod engine;
 mod frames;
+mod ladder;
 mod moves;
 
 use std::sync::OnceLock;
@@ -17,13 +18,13 @@ use engine::{Memory, Search, candidate};
 pub use frames::VOCABULARY;
 use frames::{Candidate, Origin};
 
-use super::Settings;
 use super::data::{Rows, spread_over};
 use super::em::Fit;
 use super::model::Family;
+use super::{Settings, join};
 use crate::Result;
 use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
-use crate::frames::{Frames, Step};
+use crate::frames::{FrameId, Frames, Step};
 use crate::heuristics::Rule;
 
 const FIRST_SAMPLE: usize = 3_000;
@@ -80,8 +81,10 @@ pub struct Tried {
 
 /// The end of a search.
 pub struct Outcome {
-    /// The best fit.
+    /// The fit to report.
     pub fit: Fit,
+    /// The components of each of its classes.
+    pub classes: Vec<Vec<usize>>,
     /// Each number of components that was tried.
     pub tried: Vec<Tried>,
     /// How the best fit was reached.
@@ -122,12 +125,14 @@ pub fn run(
             Some(stop) => break stop,
         }
     };
-    let (frames, leader) = (agenda.frames(), search.memory.leader);
-    let fit = leader.and_then(|id| candidate(frames, id).fit.clone());
+    let frames = agenda.frames();
+    let (chosen, classes) = verdict(&search, frames).unzip();
+    let fit = chosen.and_then(|id| candidate(frames, id).fit.clone()).unwrap_or_else(|| moves::fallback(problem));
     Ok(Outcome {
-        fit: fit.unwrap_or_else(|| moves::fallback(problem)),
+        classes: classes.unwrap_or_else(|| join::apart(&fit.mixture)),
+        fit,
         tried: tried(frames),
-        derivation: leader.map(|id| frames.derivation(id)).unwrap_or_default(),
+        derivation: chosen.map(|id| frames.derivation(id)).unwrap_or_default(),
         tasks: agenda.progress().tasks,
         stop,
         resumed,
@@ -145,14 +150,43 @@ fn origin(problem: &Problem<'_>, rows: usize) -> Origin {
     Origin { rows, reals: count(Family::Normal), positive: count(Family::LogNormal), searching, fixed }
 }
 
-/// Ends a stage. The leader goes on, and so may the best of the other kind, since more rows pay for more correlations.
+/// The candidate to report, with its classes: the favourite, unless the leader's components join into no more classes.
+fn verdict(search: &Search<'_>, frames: &Frames) -> Option<(FrameId, Vec<Vec<usize>>)> {
+    let Problem { rows, settings, .. } = search.problem;
+    let classes = |id: FrameId| {
+        let mixture = &candidate(frames, id).fit.as_ref()?.mixture;
+        let is_fixed = settings.classes.is_some() || settings.no_joining;
+        Some((
+            id,
+            if is_fixed {
+                join::apart(mixture)
+            } else {
+                join::classes(mixture, rows.attributes, search.memory.patchwork)
+            },
+        ))
+    };
+    let (leader, favourite) = (search.memory.leader?, search.memory.favourite?);
+    let finer = Some(leader).filter(|leader| *leader != favourite).and_then(classes);
+    finer.into_iter().chain(classes(favourite)).min_by_key(|(_, classes)| classes.len())
+}
+
+/// Ends a stage. The verdict goes on, and so may the best of the other kind, since more rows pay for more correlations.
 fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
     let is_last = search.memory.stage == search.stages.samples.len() && search.problem.rows.len > LARGEST_SAMPLE;
-    let correlated = search.best(agenda.frames(), |one| one.correlated).filter(|_| !is_last);
-    for id in search.memory.leader.into_iter().chain(correlated) {
+    let (chosen, patchwork) = (verdict(search, agenda.frames()).map(|(id, _)| id), search.memory.patchwork);
+    let correlated = search.best(agenda.frames(), |one| one.correlated).filter(|_| !is_last && !patchwork);
+    for id in chosen.into_iter().chain(correlated) {
         agenda.board().update(id, |one: &mut Candidate| one.finalist = true);
     }
-    search.memory = Memory { stage: search.memory.stage + 1, leader: search.memory.leader, ..Memory::default() };
+    search.memory = Memory {
+        stage: search.memory.stage + 1,
+        leader: chosen,
+        favourite: chosen,
+        patchwork,
+        settled_patchwork: patchwork,
+        one_class: search.memory.one_class,
+        ..Memory::default()
+    };
 }
 
 fn tried(frames: &Frames) -> Vec<Tried> {

@@ -31,8 +31,8 @@ impl Move<'_> {
             best = best.filter(|best| best.0 >= grown.0).or(Some(grown));
         }
         // A clump that cannot pay for a third of its parameters before EM will not pay for all of them after.
-        let price = parent.occam / parent.components.len() as f64;
-        let (_, component) = best.filter(|(gain, _)| *gain > price / 3.0)?;
+
+        let (_, component) = best.filter(|(gain, _)| *gain > parent.price / 3.0)?;
         let mut mixture = parent.clone();
         mixture.components.iter_mut().for_each(|old| old.weight *= 1.0 - component.weight);
         mixture.components.push(component);
@@ -49,8 +49,7 @@ impl Move<'_> {
         before: &[f64],
     ) -> Option<(f64, Component)> {
         let (fitter, host) = (Fitter { rows: worst, ..self.fitter }, &parent.components[host]);
-        let mut mixture =
-            Mixture { form: parent.form.clone(), components: vec![host.clone()], background: 0.0, occam: 0.0 };
+        let mut mixture = Mixture { components: vec![host.clone()], background: 0.0, ..parent.clone() };
         let weights = (0..worst.len).map(|row| if row == seed { 3.0 } else { 0.0 }).collect();
         let mut memberships = Memberships { weights: vec![weights], outlier: vec![0.0; worst.len] };
         let mut gain = 0.0;

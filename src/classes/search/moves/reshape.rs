@@ -5,9 +5,9 @@ use argmin::solver::brent::BrentOpt;
 use libm::lgamma;
 
 use super::Move;
-use super::start::FEW_OUTLIERS;
+
 use crate::classes::data::spread_over;
-use crate::classes::model::{Form, Mixture, Pool, Shape, Structure};
+use crate::classes::model::{FEW_OUTLIERS, Form, Mixture, Pool, Shape, Structure};
 use crate::simd::{ln, sum_over, vectorised};
 
 const SHAPES: [Shape; 6] = [

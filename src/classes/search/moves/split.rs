@@ -37,9 +37,8 @@ impl Move<'_> {
             }
         }
         cuts.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        // On a large sample a cut that did not pay on its own rows is not worth a fit to all of them.
-        let is_affordable = self.fitter.cost(parent) < 1_000_000;
-        for halves in cuts.iter().take(tries).filter(|halves| is_affordable || halves.gain > 0.0) {
+
+        for halves in cuts.iter().take(tries) {
             self.divide(parent, &memberships, &[halves])?;
         }
         let mut paying: Vec<&Halves> = Vec::new();

@@ -8,11 +8,8 @@ use crate::agenda::Control;
 use crate::classes::Covariance;
 use crate::classes::data::{Attribute, spread_over};
 use crate::classes::em::{Fit, Fitter};
-use crate::classes::model::{Family, Form, Mixture, Pool, Shape, Structure};
+use crate::classes::model::{FEW_OUTLIERS, Family, Form, Mixture, Pool, Shape, Structure};
 use crate::classes::search::Problem;
-
-/// The background begins with room for stray rows only, so that it cannot stand in for classes not yet found.
-pub const FEW_OUTLIERS: f64 = 0.02;
 
 impl Move<'_> {
     /// Starts from k-means, with every column in play.

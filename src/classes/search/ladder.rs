@@ -1,0 +1,60 @@
+//! How many components are classes, judged from the evidence for each number of them.
+//!
+//! If the model is right, the likelihood gained per component drops sharply at the true number, to the little that
+//! fitting noise yields (the slope heuristic of Birgé and Massart 2007). If classes have some other shape, ever more
+//! components each gain a little, and where the evidence happens to peak says more about the number of rows than about
+//! the classes. The choice then falls back to the last sharp drop, or to the components that bring most of the evidence.
+
+/// A drop is sharp if the gain before it is this many times the gain after.
+const SHARP: f64 = 1.8;
+/// After a peak that is no sharper than this, components may still be patches of one shape.
+const CLEAN: f64 = 2.3;
+/// The share of the evidence for classes that the choice always keeps.
+const KEPT: f64 = 0.85;
+/// The least that a well-fitted further component gains in likelihood, as a share of its price.
+const NOISE: f64 = 0.55;
+
+/// The best evidence for one number of components.
+#[derive(Clone, Copy, Debug)]
+pub struct Rung {
+    pub components: usize,
+    pub evidence: f64,
+    /// The log Occam factor of one component.
+    pub price: f64,
+    pub settled: bool,
+}
+
+/// The number of components to report, and whether the evidence peaks sharply there. `rungs` are in order, and
+/// `one_class` is the evidence for a single component.
+pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
+    let slope = |a: &Rung, b: &Rung| (b.evidence - a.evidence) / (b.components - a.components) as f64;
+    // The upper hull passes over numbers that were missed, or that the search has fitted badly.
+    let base = Rung { components: 1, evidence: one_class, price: 0.0, settled: true };
+    let mut hull: Vec<Rung> =
+        Vec::from_iter(Some(base).filter(|_| rungs.first().is_some_and(|first| first.components > 1)));
+    let given = hull.len();
+    for rung in rungs {
+        while matches!(&hull[given..], [.., a, b] if slope(a, b) <= slope(b, rung)) {
+            hull.pop();
+        }
+        hull.push(*rung);
+    }
+    let peak = (given..hull.len()).max_by(|&a, &b| hull[a].evidence.total_cmp(&hull[b].evidence))?;
+    let price = hull[peak].price;
+    // A search that ended before it had fitted one more component has not shown that the peak is one.
+    let is_shown = rungs.iter().any(|rung| rung.components == hull[peak].components + 1 && rung.settled);
+    let gain = |place: usize| match hull.get(place).filter(|_| place <= peak || is_shown) {
+        _ if place == 0 => f64::INFINITY,
+        Some(rung) => (slope(&hull[place - 1], rung) + price).max(NOISE * price),
+        None => price,
+    };
+    let is_sharp = |place: usize| gain(place) >= SHARP * gain(place + 1);
+    if is_sharp(peak) {
+        return Some((hull[peak].components, gain(peak) >= CLEAN * gain(peak + 1)));
+    }
+    let enough = one_class + KEPT * (hull[peak].evidence - one_class);
+    let fewest =
+        rungs.iter().find(|rung| rung.evidence >= enough).map_or(hull[peak].components, |rung| rung.components);
+    let last_drop = (given..peak).rev().find(|&place| is_sharp(place)).map_or(0, |place| hull[place].components);
+    Some((fewest.max(last_drop), false))
+}
