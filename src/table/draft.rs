@@ -230,22 +230,23 @@ impl Draft {
             odd.retain(is_word);
         }
         let odd_cells: usize = odd.iter().map(|&code| uses[code]).sum();
-        let is_deliberate = forms.len() <= MOST_MIXED_LABELS
-            && odd_cells * 10 >= values + odd_cells
-            && odd.iter().all(|&code| uses[code] > 1)
-            && values >= 2 * regular.len();
-        let is_spoilt =
-            !is_deliberate && (values > odd_cells || (regular.len() >= odd.len() && (values > 1 || odd_cells == 1)));
-        match odd.first().filter(|_| is_spoilt) {
-            Some(&code) => {
-                let row = labels.codes.iter().position(|&found| found as usize == code).unwrap_or(0);
-                Err(self.stray(self.lines.of(row), column, &labels.names[code], &usual.described()))
-            }
-            None => {
-                self.guess(format!("{} mixes words and numbers", excerpt(&self.headings[column].name)));
-                Ok(())
-            }
+        // A few codes that recur, and words among them, are categories: cylinders that are 4, 6, 8 or rotary.
+        let are_common = odd_cells * 10 >= values + odd_cells && odd.iter().all(|&code| uses[code] > 1);
+        let is_code = |&code: &usize| labels.names[code].parse::<i32>().is_ok();
+        let is_name = |&code: &usize| !labels.names[code].contains(|c: char| c.is_ascii_digit() || c == '#');
+        let are_codes = values >= 8 * regular.len() && regular.iter().all(is_code) && odd.iter().all(is_name);
+        let is_deliberate =
+            forms.len() <= MOST_MIXED_LABELS && values >= 2 * regular.len() && (are_common || are_codes);
+        let is_spoilt = values > odd_cells || (regular.len() >= odd.len() && (values > 1 || odd_cells == 1));
+
+        let Some(&code) = odd.first() else { return Ok(()) };
+        let line = self.lines.of(labels.codes.iter().position(|&found| found as usize == code).unwrap_or(0));
+        if is_spoilt && !is_deliberate {
+            return Err(self.stray(line, column, &labels.names[code], &usual.described()));
         }
+        let (name, word) = (excerpt(&self.headings[column].name), excerpt(&labels.names[code]));
+        self.guess(format!("{name} read as labels because of `{word}` in row {line}"));
+        Ok(())
     }
 }
 

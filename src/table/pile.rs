@@ -31,6 +31,12 @@ impl NumberPile {
         self.precision = self.precision.finest(number.precision);
     }
 
+    fn as_labels(&self) -> Pile {
+        let mut labels = LabelPile::default();
+        self.values.iter().for_each(|value| labels.push((!value.is_nan()).then(|| value.to_string()).as_deref()));
+        Pile::Labels(labels)
+    }
+
     pub fn finish(mut self) -> Numbers {
         self.values.shrink_to_fit();
         Numbers { values: self.values, step: self.precision.step(), digits: self.precision.digits() }
@@ -104,8 +110,13 @@ impl Pile {
                 let recoded: Vec<u32> = names.into_iter().map(|name| pile.code(name)).collect();
                 pile.codes.extend(codes.iter().map(|&code| recoded.get(code as usize).map_or(Labels::GAP, |new| *new)));
             }
-            // A column's type is settled once, so these are its first cells that are not gaps.
-            (_, later) => {
+            // Words have turned up in a column of whole numbers.
+            (Self::Numbers(pile), later @ Self::Labels(_)) => {
+                *self = pile.as_labels();
+                self.append(later, expected);
+            }
+            (Self::Labels(_), Self::Numbers(later)) => self.append(later.as_labels(), expected),
+            (Self::Gaps(_), later) => {
                 *self = if matches!(later, Self::Labels(_)) {
                     Self::Labels(LabelPile::default())
                 } else {

@@ -191,3 +191,24 @@ fn the_batchs_time_limit_stops_a_job_and_the_next_run_takes_it_up() {
     scratch.file("a.csv", "x\n1\n");
     assert_eq!(statuses(&batch(&scratch, "out", &[]).1), "a:done b:done");
 }
+
+#[test]
+fn commands_mix_and_a_job_may_read_what_an_earlier_one_wrote() {
+    let scratch = Scratch::new();
+    let blob =
+        |row: u32| format!("{},{}\n", f64::from(row % 2 * 20) + f64::from(row).sin(), f64::from(row * row).cos());
+    scratch.file("blobs.csv", format!("x,y\n{}", (0..200).map(blob).collect::<String>()));
+    let jobs = "defaults: {classes: 2, table: blobs.csv}\njobs:\n  - {name: fit, run: cluster}\n  \
+        - {name: score, run: predict, model: 'job:fit/model.json'}\n  - {run: explore, tasks: 20}\n";
+    scratch.file("jobs.yaml", jobs);
+    let (status, report) = batch(&scratch, "out", &[]);
+    assert_eq!((status, &*statuses(&report)), (0, "fit:done score:done explore:done"));
+    assert_eq!(report["jobs"][0]["found"], "2 classes");
+    let alone = common::json(&["cluster", &scratch.path("blobs.csv"), "--classes", "2"]);
+    assert_eq!(result(&scratch, "out/fit")["log_likelihood"], alone["log_likelihood"]);
+    assert_eq!(statuses(&batch(&scratch, "out", &[]).1), "fit:skipped score:skipped explore:skipped");
+
+    scratch.file("blobs.csv", "");
+    let (_, report) = batch(&scratch, "out", &[]);
+    assert_eq!(report["jobs"][1]["error"], "it needs the job `fit`, which failed");
+}

@@ -55,6 +55,18 @@ fn a_column_may_show_its_type_late() {
 }
 
 #[test]
+fn a_word_among_a_few_recurring_codes_makes_labels_and_says_so() {
+    for place in [5, 100_000] {
+        let code = |row: usize| if row == place { "rotary".to_owned() } else { (4 + row % 3 * 2).to_string() };
+        let table = read(file("cylinders,y", |row| format!("{},2.5", code(row))), "");
+        assert!((0..ROWS).all(|row| table.columns[0].cell(row) == code(row)));
+        assert_eq!(table.guesses, [format!("cylinders read as labels because of `rotary` in row {}", place + 2)]);
+    }
+    let counts = file("n,y", |row| if row == 100_000 { "many,1".to_owned() } else { format!("{},1", row % 500) });
+    assert!(try_read(counts, "").unwrap_err().to_string().contains("row 100002, column `n`: `many`"));
+}
+
+#[test]
 fn the_first_stray_is_the_one_named_wherever_it_is() {
     let late = file("x,y", |row| format!("{row}.5,{}", if row >= 140_000 { "oops" } else { "2.5" }));
     assert!(try_read(late, "").unwrap_err().to_string().contains("row 140002, column `y`: `oops`"));

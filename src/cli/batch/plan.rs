@@ -246,6 +246,9 @@ impl Planner<'_> {
                     "`out` is not a job's to choose; it writes in its own folder under the batch's --out",
                 ));
             }
+            if key == "watch" {
+                return Err(mistake(key, "a job has no terminal to be watched on"));
+            }
             let given = table
                 .filter(|_| key == "table")
                 .map_or_else(|| words(key, value), |table| Ok(vec![table.to_owned()]))?;

@@ -61,6 +61,8 @@ struct Tally {
     has_nones: bool,
     /// The numbers with no mark in them.
     wholes: usize,
+    /// Whether some number opens with a needless zero, so that its value does not give back its text.
+    is_padded: bool,
     marks: Evidence,
     orders: Evidence,
 }
@@ -72,6 +74,7 @@ const ORDERS: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
 
 impl Tally {
     fn count(&mut self, cell: &str, line: usize, gaps: &Gaps) {
+        self.is_padded |= matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
         // Most cells are plain numbers like those before them, and add nothing.
         let is_plain = || number::scan(cell.as_bytes(), b'.').is_some_and(|(_, length)| length == cell.len());
         if (if cell.contains('.') { self.marks.only[0] } else { self.wholes }) >= AMPLE && is_plain() {
@@ -168,7 +171,8 @@ impl Survey {
         let is_plain = |form: &Form| matches!(form, Form::Number(unit) if unit.is_empty() || *unit == own_unit);
         let is_pure = tally.words == 0
             && (tally.forms.len() == 1 || (tally.forms.len() == 2 && tally.forms.keys().all(is_plain)));
-        if !is_pure && !has_numbers && heading.role != Role::Numbers {
+        // Whole numbers can still become labels, unless earlier blocks have been handed over.
+        if !is_pure && (!has_numbers || draft.is_whole) && heading.role != Role::Numbers {
             return Ok(Kind::Labels);
         }
         let usual = tally.forms.iter().max_by_key(|(_, count)| **count).map(|(form, _)| form).filter(|_| !has_numbers);
@@ -188,7 +192,9 @@ impl Survey {
             _ => own_unit,
         };
         let has_units = tally.forms.keys().any(|form| *form != Form::Number(String::new()));
-        let decimal = self.decimal_mark(column, tally, draft)?.or((has_units || !is_pure).then_some(Decimal::Point));
+        let decimal = self
+            .decimal_mark(column, tally, draft)?
+            .or((has_units || !is_pure || tally.is_padded).then_some(Decimal::Point));
         if decimal == Some(Decimal::Comma) && (tally.marks.only[1] > 0 || tally.marks.doubtful.is_some()) {
             draft.guess("decimal commas");
         }
