@@ -127,6 +127,7 @@ impl Agenda {
             listener(Event::TaskDone(task), &self.frames);
             (first_new..self.frames.next_id().0).for_each(|id| listener(Event::FrameAdded(FrameId(id)), &self.frames));
         }
+        engine.review(self.progress(), &mut self.board());
         listener(Event::RoundDone(self.progress()), &self.frames);
         None
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Board, Control};
+use super::{Board, Control, Progress};
 use crate::frames::{FrameId, Frames};
 use crate::heuristics::Rule;
 use crate::random::{self, Random};
@@ -65,6 +65,9 @@ pub trait Engine: Sync {
 
     /// Turns a finding into frames. The findings of a round come one at a time, in the order of their tasks.
     fn absorb(&mut self, task: &Task, finding: Self::Finding, board: &mut Board<'_>);
+
+    /// Takes stock after each round, when all its findings are in.
+    fn review(&mut self, _progress: Progress, _board: &mut Board<'_>) {}
 
     /// Whether a waiting task is still worth doing. One that is not is dropped, uncounted.
     fn wanted(&self, _task: &Task, _frames: &Frames) -> bool {

@@ -1,0 +1,95 @@
+//! The one score: the bits of the form, of its numbers, and of the residuals.
+
+use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
+use crate::laws::formula::{Number, Prices, Sum, Term};
+
+/// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
+const IMPROPER_BITS: f64 = 10.0;
+
+/// A formula with its description length.
+#[derive(Clone, Debug)]
+pub struct Scored {
+    /// The column that it explains.
+    pub target: usize,
+    pub formula: Sum,
+    pub residuals: Residuals,
+    /// The whole description length.
+    pub bits: f64,
+    /// The formula's own length, with its numbers at a usual precision.
+    pub size: f64,
+    /// The rows that it was fitted to.
+    pub used: usize,
+    pub is_proper: bool,
+}
+
+/// One column to be explained from a sample.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub sample: &'a Sample,
+    pub outcome: &'a Outcome,
+    pub prices: &'a Prices,
+    /// The rows that count.
+    pub count: usize,
+    pub meter: &'a Meter<'a>,
+}
+
+impl<'a> Problem<'a> {
+    /// A fitter for the first `count` rows, less those of `aside`.
+    pub fn fitter(&self, noise: usize, aside: &[usize], count: usize) -> Fitter<'a> {
+        let mut weights = self.outcome.weights[..count.min(self.count)].to_vec();
+        aside.iter().filter(|&&row| row < count.min(self.count)).for_each(|&row| weights[row] = 0.0);
+        Fitter { rows: &self.sample.rows, noise: &self.outcome.noises[noise], weights, meter: self.meter }
+    }
+
+    /// Fits the formula to all the rows and scores it. The noise model and the rows set aside start as given, and
+    /// change if that shortens the code.
+    pub fn assess(&self, mut formula: Sum, mut noise: usize, aside: &[usize]) -> Option<Scored> {
+        let mut aside = aside.to_vec();
+        let mut best: Option<Scored> = None;
+        for _ in 0..3 {
+            let fitter = self.fitter(noise, &aside, self.count);
+            let Some(fit) = fitter.fit(&mut formula, Effort { steps: 8, tolerance: 0.1 / self.count as f64 }) else { break };
+            // A formula must leave some rows over to be tested by.
+            let Some(spare) = fit.used.checked_sub(fit.scales.len() + 2) else { break };
+            let mut weights = self.outcome.weights[..self.count].to_vec();
+            let gaps: Vec<usize> = self.sample.rows.gaps(&formula.columns(), &formula.labels()).collect();
+            gaps.into_iter().filter(|&row| row < self.count).for_each(|row| weights[row] = 0.0);
+            self.meter.charge(self.count, 25.0);
+            let residuals = self.outcome.residuals(fit.tape.values(), &weights, Outcome::most_aside(spare + aside.len() + 3));
+            let is_proper = fit.tape.is_proper(&fit.weights);
+            let own_bits = self.prices.form(&formula) + digit_bits(&fit, &fitter)? + if is_proper { 0.0 } else { IMPROPER_BITS };
+            let bits = own_bits + residuals.bits;
+            let is_settled = residuals.noise == noise && residuals.aside == aside;
+            (noise, aside) = (residuals.noise, residuals.aside.clone());
+            let gained = best.as_ref().map_or(f64::INFINITY, |best| best.bits - bits);
+            if gained > 0.0 && bits.is_finite() {
+                let (target, size, used) = (self.outcome.column, self.prices.size(&formula), fit.used);
+                best = Some(Scored { target, formula: formula.clone(), residuals, bits, size, used, is_proper });
+            }
+            if is_settled || gained < 2.0 + 0.02 * self.count as f64 {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The best that can be said with no other column: the outcome is a constant, and the rest is noise.
+    pub fn unexplained(&self) -> Option<Scored> {
+        let known = (0..self.count).filter(|&row| self.outcome.weights[row] > 0.0).map(|row| self.outcome.values[row]);
+        let constant = Sum::from(Term::constant(Number::fitted(super::quantiles(known, [0.5])[0])));
+        let scored = (0..self.outcome.noises.len()).filter_map(|noise| self.assess(constant.clone(), noise, &[]));
+        scored.min_by(|a, b| a.bits.total_cmp(&b.bits))
+    }
+}
+
+/// The bits for the digits that the fitted numbers need, each given those before it.
+fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
+    let deviation = (fit.error / fit.used as f64).sqrt().max(fitter.noise.floor);
+    let factors = fit.factorised(1e-14, 0.0)?;
+    let bits = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
+        let error = deviation * fit.scales[at] / factors.l_dirty()[(at, at)];
+        let range = if matches!(parameter.role, Role::Exponent(_)) { 2.0 } else { fit.tape.numbers[parameter.number].abs() };
+        if error > 0.0 { (range / error).log2().max(1.0) } else { 1.0 }
+    });
+    Some(bits.sum())
+}

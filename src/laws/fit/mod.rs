@@ -1,0 +1,48 @@
+//! From a form to a scored formula: least squares, snapping to simple numbers, and description length.
+
+mod assess;
+mod kernels;
+mod least_squares;
+mod noise;
+mod polish;
+mod rows;
+mod snap;
+mod tape;
+
+use std::cell::Cell;
+
+pub use assess::{Problem, Scored};
+pub use kernels::{combine, inner_products, multiply, normalise, product};
+pub use least_squares::{Effort, Fit, Fitter};
+pub use noise::{ARITHMETIC_FLOOR, EXACTNESS_BITS, Noise, NoiseKind, Outcome, Residuals};
+pub use polish::Polisher;
+pub use rows::{Rows, Sample, quantiles};
+pub use tape::{Role, Tape};
+
+use crate::agenda::Control;
+
+/// Counts the work of one task, and says when the run has been cut short.
+pub struct Meter<'a> {
+    control: &'a Control,
+    nanoseconds: Cell<f64>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(control: &'a Control) -> Self {
+        Self { control, nanoseconds: Cell::new(0.0) }
+    }
+
+    /// Adds `count` steps that each take about `nanoseconds` on one core.
+    pub fn charge(&self, count: usize, nanoseconds: f64) {
+        self.nanoseconds.set(self.nanoseconds.get() + count as f64 * nanoseconds);
+    }
+
+    /// The work so far, in the agenda's units.
+    pub fn work(&self) -> u64 {
+        (self.nanoseconds.get() / 1000.0) as u64 + 1
+    }
+
+    pub fn halted(&self) -> bool {
+        self.control.halted().is_some()
+    }
+}

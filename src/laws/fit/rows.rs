@@ -1,0 +1,146 @@
+//! The rows that the search works on: a shuffled sample of the table, with its logarithms ready.
+
+use std::collections::BTreeSet;
+
+use rand::seq::SliceRandom;
+
+use super::combine;
+use crate::random;
+use crate::simd::ln;
+use crate::table::{Labels, Table};
+
+/// Stands in for zero, so that a logarithm and a quotient stay finite.
+pub const TINY: f64 = 1e-100;
+/// More rows than this add little to the choice of a form. The constants are still fitted to every row.
+const MOST_SAMPLED: usize = 1280;
+/// A tenth of the sample is kept from the search when it has at least this many rows.
+const LEAST_FOR_HOLDING_OUT: usize = 100;
+const LEAST_PER_GROUP: usize = 4;
+
+/// One numeric column.
+pub struct Series {
+    /// A gap holds some other row's value, and weighs nothing in a fit that uses the column.
+    pub values: Vec<f64>,
+    /// The logarithms of their sizes.
+    pub logs: Vec<f64>,
+    pub negative: bool,
+    pub has_zero: bool,
+    pub gaps: Vec<usize>,
+}
+
+/// One label column.
+pub struct Grouping {
+    pub codes: Vec<usize>,
+    pub groups: usize,
+    pub gaps: Vec<usize>,
+}
+
+/// Some rows of the table.
+pub struct Rows {
+    /// Each row's place in the table.
+    pub origins: Vec<usize>,
+    pub series: Vec<Series>,
+    pub groupings: Vec<Grouping>,
+}
+
+impl Series {
+    fn new(all: &[f64], origins: &[usize]) -> Self {
+        let mut values: Vec<f64> = origins.iter().map(|&row| all[row]).collect();
+        let gaps: Vec<usize> = (0..values.len()).filter(|&row| values[row].is_nan()).collect();
+        if !gaps.is_empty() {
+            let [middle] = quantiles(values.iter().copied(), [0.5]);
+            gaps.iter().for_each(|&row| values[row] = if middle.is_nan() { 1.0 } else { middle });
+        }
+        let (negative, has_zero) = (values.iter().any(|&value| value < 0.0), values.contains(&0.0));
+        values.iter_mut().filter(|value| value.abs() < f64::MIN_POSITIVE).for_each(|value| *value = TINY);
+        let mut logs = vec![0.0; values.len()];
+        combine(&mut logs, &values, #[inline(always)] |_, value| ln(value.abs()));
+        Self { values, logs, negative, has_zero, gaps }
+    }
+}
+
+impl Rows {
+    /// The rows `origins` of the table's numeric columns `numbers` and label columns `labels`.
+    pub fn new(table: &Table, numbers: &[usize], labels: &[usize], origins: Vec<usize>) -> Self {
+        let series = numbers.iter().filter_map(|&column| table.columns[column].numbers());
+        let grouping = |labels: &Labels| {
+            let gaps = (0..origins.len()).filter(|&row| labels.codes[origins[row]] == Labels::GAP).collect();
+            let code = |&row: &usize| Some(labels.codes[row]).filter(|&code| code != Labels::GAP).unwrap_or(0) as usize;
+            Grouping { codes: origins.iter().map(code).collect(), groups: labels.names.len(), gaps }
+        };
+        Self {
+            series: series.map(|numbers| Series::new(&numbers.values, &origins)).collect(),
+            groupings: labels.iter().filter_map(|&column| table.columns[column].labels()).map(grouping).collect(),
+            origins,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        self.series.iter().map(|series| &series.gaps).chain(self.groupings.iter().map(|own| &own.gaps)).any(|gaps| !gaps.is_empty())
+    }
+
+    /// The rows that have a gap in any of these columns.
+    pub fn gaps<'a>(&'a self, columns: &'a [usize], labels: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
+        let numeric = columns.iter().flat_map(|&column| &self.series[column].gaps);
+        numeric.chain(labels.iter().flat_map(|&label| &self.groupings[label].gaps)).copied()
+    }
+}
+
+/// The rows of a search. Any first few of them are a fair sample, and hold every group.
+pub struct Sample {
+    pub rows: Rows,
+    /// The table's places of the numeric columns.
+    pub numbers: Vec<usize>,
+    /// The table's places of the label columns.
+    pub labels: Vec<usize>,
+    /// How many of the rows the search may see. The rest test its result.
+    pub seen: usize,
+}
+
+impl Sample {
+    /// Draws from the rows that have a value in each of the columns `needed`.
+    pub fn draw(table: &Table, numbers: Vec<usize>, labels: Vec<usize>, needed: &[usize], seed: u64) -> Self {
+        let mut random = random::stream(seed, 0);
+        let has = |column: usize, row: usize| table.columns[column].numbers().is_some_and(|own| !own.values[row].is_nan());
+        let usable = |&row: &usize| needed.iter().all(|&column| has(column, row));
+        let mut origins: Vec<usize> = if needed.is_empty() {
+            rand::seq::index::sample(&mut random, table.rows, table.rows.min(MOST_SAMPLED)).into_vec()
+        } else {
+            let usable: Vec<u32> = (0..table.rows).filter(usable).map(|row| row as u32).collect();
+            let picks = rand::seq::index::sample(&mut random, usable.len(), usable.len().min(MOST_SAMPLED));
+            picks.iter().map(|pick| usable[pick] as usize).collect()
+        };
+        origins.shuffle(&mut random);
+
+        // A few rows of every group go first, however rare the group is.
+        let mut leaders = BTreeSet::new();
+        for column in labels.iter().filter_map(|&column| table.columns[column].labels()) {
+            let mut members = vec![BTreeSet::new(); column.names.len()];
+            for row in origins.iter().copied().chain((0..table.rows).filter(usable)) {
+                if let Some(members) = members.get_mut(column.codes[row] as usize).filter(|own| own.len() < LEAST_PER_GROUP) {
+                    members.insert(row);
+                }
+            }
+            leaders.extend(members.into_iter().flatten());
+        }
+        origins.retain(|row| !leaders.contains(row));
+        let led = leaders.len();
+        let origins: Vec<usize> = leaders.into_iter().chain(origins).collect();
+        let held_out = if origins.len() >= LEAST_FOR_HOLDING_OUT { origins.len() / 10 } else { 0 };
+        let seen = (origins.len() - held_out).max(led);
+        // Vector code is fastest on whole vectors.
+        let seen = if held_out > 0 && seen > 256 { seen.next_multiple_of(8) } else { seen }.min(origins.len());
+        Self { rows: Rows::new(table, &numbers, &labels, origins), numbers, labels, seen }
+    }
+}
+
+/// The values at these shares of the way through the sorted numbers. NaNs are left out, and give NaN if they are all.
+pub fn quantiles<const N: usize>(values: impl Iterator<Item = f64>, shares: [f64; N]) -> [f64; N] {
+    let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
+    let Some(last) = values.len().checked_sub(1) else { return [f64::NAN; N] };
+    shares.map(|share| *values.select_nth_unstable_by((share * last as f64).round() as usize, f64::total_cmp).1)
+}

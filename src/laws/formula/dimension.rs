@@ -1,0 +1,1 @@
+pub fn constant_units() {}

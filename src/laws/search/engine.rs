@@ -1,0 +1,248 @@
+//! The law finder as an engine of the agenda: it keeps the findings, shares out attention, and knows when to stop.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::actions::Finding;
+use super::bench::Bench;
+use super::dictionary::Shelf;
+use super::frames::{AimFrame, ClueFrame, DivisorFrame, FormulaFrame, TableFrame, TermFrame};
+use super::slopes::Clues;
+use super::target::Target;
+use super::trends::Powers;
+use super::view::View;
+use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
+use crate::frames::{FrameId, Frames};
+use crate::laws::data::Data;
+use crate::laws::fit::{Meter, Scored, quantiles};
+use crate::laws::formula::{Base, Names, Style, Term};
+use crate::laws::verdict::independent_laws;
+use crate::text::listed;
+
+/// A new leader that saves fewer bits than this is no reason to search longer.
+const NEWS_BITS: f64 = 3.0;
+
+/// The state of one search for laws.
+pub struct Search<'a> {
+    pub data: &'a Data<'a>,
+    pub targets: BTreeMap<usize, Target>,
+    control: Control,
+    shelf: Shelf,
+    table: FrameId,
+    terms: FxHashSet<Powers>,
+    /// Whether a term was made in this round.
+    follows_trends: bool,
+    progress: Progress,
+    /// The work that had been done when the laws last improved, and the rounds since.
+    news: (u64, usize),
+    /// The total bits that the laws saved then.
+    saved: f64,
+    is_satisfied: bool,
+}
+
+impl<'a> Search<'a> {
+    /// Puts the table on the board.
+    pub fn new(data: &'a Data<'a>, control: &Control, board: &mut Board) -> Self {
+        let meter = Meter::new(control);
+        let target = |column: usize| {
+            let outcome = data.outcome(column);
+            let unexplained = data.problem(&outcome, data.sample.seen, &meter).unexplained()?;
+            let inputs = (0..data.sample.numbers.len()).filter(|&other| other != column).collect();
+            let clues = data.terms.iter().filter(|term| !crate::laws::formula::Sum::from((*term).clone()).columns().contains(&column));
+            Some((column, Target::new(outcome, unexplained, inputs, clues.cloned().collect())))
+        };
+        let (rows, columns, has_target) = (data.table.rows, data.sample.numbers.len(), data.target.is_some());
+        let table = board.add(TableFrame { name: data.table.source.clone(), rows, columns, has_target, trends_exhausted: false }, 1000.0, &[]);
+        let targets = data.targets().into_iter().take_while(|_| !meter.halted()).filter_map(target).collect();
+        let (shelf, terms, progress, news) = Default::default();
+        Self { data, targets, control: control.clone(), shelf, table, terms, follows_trends: false, progress, news, saved: 0.0, is_satisfied: false }
+    }
+
+    pub(super) fn bench<'b>(&'b self, target: &'b Target, meter: &'b Meter<'b>) -> Bench<'b> {
+        let Target { outcome, inputs, relevant, clues, known, .. } = target;
+        let problem = self.data.problem(outcome, self.data.sample.seen, meter);
+        Bench { problem, grammar: &self.data.grammar, shelf: &self.shelf, inputs, relevant, clues, known }
+    }
+
+    pub fn leader<'f>(&self, target: &Target, frames: &'f Frames) -> Option<&'f FormulaFrame> {
+        frames[target.leader?.0].get()
+    }
+
+    fn add_aim(&mut self, column: usize, view: View, board: &mut Board) {
+        let Some(target) = self.targets.get_mut(&column) else { return };
+        let values = &target.outcome.values;
+        let aim = AimFrame {
+            target: column,
+            view,
+            name: self.data.names[column].clone(),
+            rows: self.data.sample.seen,
+            inputs: target.inputs.len(),
+            groups: self.data.sample.labels.len(),
+            forms: self.data.forms.len(),
+            has_units: self.data.dimensions().iter().flatten().count() > 1,
+            positive: values.iter().filter(|&&value| value > 0.0).count() as f64 / values.len() as f64,
+            largest: quantiles(values.iter().map(|value| value.abs()), [0.95])[0],
+        };
+        let worth = if view == View::PLAIN { 1000.0 } else { 600.0 };
+        let frame = board.add(aim, worth * target.attention(), &[]);
+        target.aims.push((frame, worth));
+    }
+
+    fn add_formula(&mut self, scored: Scored, form: Option<usize>, donors: &[FrameId], board: &mut Board) {
+        let Some(target) = self.targets.get_mut(&scored.target) else { return };
+        let (scatter, groups, names) = (target.scatter(&scored), self.data.sample.labels.len(), self.data.names.clone());
+        if form.is_none() && !target.admits(&scored) {
+            return;
+        }
+        // A formula descends from a clue or a donor only if it has a part of it.
+        let holds = |part: &Term| {
+            let has = |term: &Term| part.factors.iter().all(|own| term.factors.iter().any(|factor| factor.base.shape() == own.base.shape()));
+            scored.formula.all_terms().any(|(_, _, term)| has(term))
+        };
+        let is_donor = |&&donor: &&FrameId| board.frames()[donor].get::<FormulaFrame>().is_some_and(|own| super::grow::parts(&own.scored.formula).iter().any(holds));
+        let clues = target.clue_frames.iter().filter(|(_, terms)| terms.iter().any(holds)).map(|(frame, _)| frame);
+        let parents: Vec<FrameId> = donors.iter().filter(is_donor).take(1).chain(clues).copied().collect();
+
+        let leads = form.is_none() && scored.is_proper && self.data.grammar.allows(&scored.formula) && target.leader.is_none_or(|leader| scored.bits < leader.1);
+        let id = board.frames().next_id();
+        if form.is_none() {
+            target.insert(id, &scored);
+        }
+        let gained = target.leader.map_or(0.0, |leader| leader.1 - scored.bits);
+        target.leader = if leads { Some((id, scored.bits)) } else { target.leader };
+        board.add(FormulaFrame { scored, names, scatter, groups, leads: false, patterned: false, form }, 0.0, &parents);
+        if leads {
+            board.reward(id, gained.clamp(0.0, 30.0));
+        }
+    }
+
+    fn add_clues(&mut self, column: usize, clues: Clues, board: &mut Board) {
+        let Some(target) = self.targets.get_mut(&column) else { return };
+        let names = Names { columns: &self.data.names, style: Style::Text };
+        let mut sentences = Vec::new();
+        if !clues.relevant.is_empty() && clues.relevant.len() < target.inputs.len() {
+            sentences.push(format!("only {} seem to matter", listed(clues.relevant.iter().map(|&column| &self.data.names[column]))));
+            target.relevant = clues.relevant;
+        }
+        if !clues.terms.is_empty() {
+            sentences.push(format!("columns may enter as {}", listed(clues.terms.iter().map(|term| names.sum(&term.clone().into())))));
+            target.clues.extend(clues.terms.iter().cloned());
+        }
+        if !sentences.is_empty() {
+            target.clue_frames.push((board.add(ClueFrame(sentences.join("; ")), 0.0, &[]), clues.terms));
+        }
+    }
+
+    /// Marks each new leader, and tests its residuals.
+    fn crown(&self, board: &mut Board) {
+        for target in self.targets.values() {
+            let Some((leader, (id, _))) = self.leader(target, board.frames()).filter(|leader| !leader.leads).zip(target.leader) else { continue };
+            let patterned = !leader.scored.residuals.is_exact && self.bench(target, &Meter::new(&self.control)).is_patterned(&leader.scored);
+            board.update(id, |frame: &mut FormulaFrame| (frame.leads, frame.patterned) = (true, patterned));
+        }
+    }
+
+    /// How much work may pass with no news before a law is taken as final.
+    ///
+    /// Once the residuals are noise, what is left is to rule out shorter forms, and their number grows exponentially with
+    /// the law's length. Its leading product of powers does not count, since one solve finds that.
+    fn patience(&self, law: &FormulaFrame) -> f64 {
+        let Scored { formula, size, residuals, used, .. } = &law.scored;
+        let is_solved = |base: &Base| base.inner().is_none();
+        let solved = |term: &Term| Term { coefficient: term.coefficient, factors: term.factors.iter().filter(|own| is_solved(&own.base)).cloned().collect() };
+        let searched = size - formula.terms.iter().map(|term| self.data.prices.term_size(&solved(term))).fold(0.0, f64::max);
+        if residuals.is_exact {
+            return if searched < 1.0 { 0.0 } else { (500.0 * (searched / 12.0).exp2()).min(6e5) };
+        }
+        if law.patterned {
+            return f64::INFINITY;
+        }
+        let rows = (*used as f64).max(30.0) / 100.0;
+        (1500.0 * rows.powf(1.5) * (searched / 7.0).exp2()).min(4e6)
+    }
+}
+
+impl Engine for Search<'_> {
+    type Finding = Vec<Finding>;
+
+    fn perform(&self, task: &Task, context: Context<'_>) -> Done<Vec<Finding>> {
+        let meter = Meter::new(context.control);
+        Done { finding: if meter.halted() { Vec::new() } else { self.act(task, context, &meter) }, work: meter.work() }
+    }
+
+    fn absorb(&mut self, task: &Task, findings: Vec<Finding>, board: &mut Board<'_>) {
+        let mut donors = Vec::new();
+        for finding in findings {
+            match finding {
+                Finding::Term(ratio) => {
+                    let inverse: Powers = ratio.powers.iter().map(|&(column, exponent)| (column, -exponent)).collect();
+                    if !self.terms.contains(&inverse) && self.terms.insert(ratio.powers.clone()) {
+                        self.follows_trends = true;
+                        board.add(TermFrame { ratio, names: self.data.names.clone(), has_target: self.data.target.is_some() }, 1000.0, &[]);
+                    }
+                }
+                Finding::Aim(column, view) => self.add_aim(column, view, board),
+                Finding::Formula(scored, form) => self.add_formula(scored, form, &donors, board),
+                Finding::Clues(column, clues) => self.add_clues(column, clues, board),
+                Finding::Divisor(divisor) => drop(board.add(DivisorFrame { name: self.data.names[divisor.column].clone(), divisor }, 0.0, &[])),
+                Finding::Borrowed(frames) => donors = frames,
+                Finding::More => board.carry_on(task.step + 1, 1.0 / (1.0 + 0.25 * task.step as f64)),
+            }
+        }
+    }
+
+    fn review(&mut self, progress: Progress, board: &mut Board<'_>) {
+        self.progress = progress;
+        let is_exhausted = !std::mem::take(&mut self.follows_trends) || progress.waiting == 0;
+        if is_exhausted && board.frames()[self.table].get::<TableFrame>().is_some_and(|table| !table.trends_exhausted) {
+            board.update(self.table, |table: &mut TableFrame| table.trends_exhausted = true);
+            self.news = (progress.work, 0);
+        }
+        self.crown(board);
+
+        let leaders: Vec<&FormulaFrame> = self.targets.values().filter_map(|target| self.leader(target, board.frames())).collect();
+        let gain = |leader: &FormulaFrame| self.targets[&leader.scored.target].gain(&leader.scored);
+        let laws = independent_laws(self, leaders.iter().map(|leader| &leader.scored), false);
+        let laws: Vec<&FormulaFrame> = leaders.iter().copied().filter(|leader| laws.iter().any(|law| law.target == leader.scored.target)).collect();
+        let saved: f64 = laws.iter().map(|law| gain(law)).sum();
+        self.news = if saved > self.saved + NEWS_BITS { (progress.work, 0) } else { (self.news.0, self.news.1 + 1) };
+        self.saved = if self.news.1 == 0 { saved } else { self.saved };
+
+        let explained: FxHashSet<usize> = laws.iter().flat_map(|law| law.scored.formula.columns().into_iter().chain([law.scored.target])).collect();
+        let unexplained = self.targets.keys().filter(|column| !explained.contains(column)).count();
+        let rows = (self.data.sample.seen as f64).clamp(40.0, 1000.0);
+        let for_the_rest = match (laws.len(), unexplained) {
+            (0, _) => 8e3 * rows.powf(0.6) * (unexplained as f64).sqrt(),
+            (_, 0) => 0.0,
+            _ => 1e3 * rows.powf(0.6) * unexplained as f64,
+        };
+        let patience = laws.iter().map(|law| self.patience(law)).fold(for_the_rest, f64::max);
+        let has_begun = is_exhausted && self.targets.values().all(|target| !target.aims.is_empty());
+        let forms_wait = board.frames().all::<AimFrame>().any(|(_, aim)| aim.forms > 0) && self.news.1 < 3;
+        self.is_satisfied = has_begun && !forms_wait && (progress.work - self.news.0) as f64 >= patience && (self.news.1 >= 3 || patience == 0.0);
+
+        // A column that is part of a law already is mostly that law again, solved another way.
+        let most = leaders.iter().map(|leader| gain(leader)).fold(1.0, f64::max);
+        let attention = |column: usize| match leaders.iter().find(|leader| leader.scored.target == column) {
+            _ if laws.is_empty() || laws.iter().any(|law| law.scored.target == column) => 1.0,
+            Some(leader) if explained.contains(&column) => (4.0 * (gain(leader) / most).clamp(0.0, 1.0).powi(2)).floor() / 10.0 + 0.2,
+            _ => 0.5,
+        };
+        let attentions: Vec<f64> = self.targets.keys().map(|&column| attention(column)).collect();
+        self.targets.values_mut().zip(attentions).for_each(|(target, attention)| target.rank(attention, board));
+    }
+
+    fn wanted(&self, task: &Task, frames: &Frames) -> bool {
+        frames[task.frame].worth > 0.0
+    }
+
+    fn satisfied(&self, _: &Frames) -> bool {
+        self.is_satisfied
+    }
+
+    /// Rounds start small, so that an easy table costs little, and grow to keep many cores busy on a hard one.
+    fn round_size(&self) -> usize {
+        (4 + self.progress.tasks as usize / 24).min(24)
+    }
+}

@@ -1,0 +1,29 @@
+//! The search for laws, as tasks on the agenda. `heuristics/laws.yaml` says which to do, and when.
+
+mod actions;
+mod algebra;
+mod bench;
+mod dictionary;
+mod dimensions;
+mod divisor;
+mod edits;
+mod engine;
+mod form;
+mod frames;
+mod grow;
+mod patterns;
+mod pursuit;
+mod screen;
+mod seeds;
+mod shapes;
+mod slopes;
+mod target;
+mod trends;
+mod view;
+mod vocabulary;
+
+pub use divisor::Divisor;
+pub use engine::Search;
+pub use frames::{DivisorFrame, FormulaFrame};
+pub use target::Target;
+pub use vocabulary::VOCABULARY;
