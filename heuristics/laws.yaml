@@ -171,6 +171,20 @@ rules:
     worth: 600
     because: "{name} keeps its sign, so it may be an exponential"
 
+  - name: shortfall
+    on: aim
+    if: [is-plain, positive > 0.9, largest < 1.001, largest > 0.3]
+    do: take-shortfall
+    worth: 450
+    because: "{name} stays under 1, so what it lacks of 1 may be an exponential"
+
+  - name: odds
+    on: aim
+    if: [is-plain, positive > 0.9, largest < 1.001, largest > 0.3]
+    do: take-odds
+    worth: 400
+    because: "{name} stays between 0 and 1, so its odds may be an exponential"
+
   - name: exponential
     on: aim
     if: [is-plain, largest < 30, largest > 0.3]
@@ -205,8 +219,8 @@ rules:
     on: formula
     if: [terms > 1]
     do: rewrite
-    with: {keep: 5}
-    worth: 800
+    with: {keep: 4}
+    worth: 700
     because: The same law may be shorter when written another way
 
   - name: group-constant
@@ -255,7 +269,7 @@ rules:
     on: formula
     if: [parts > 0]
     do: reshape
-    worth: 520
+    worth: 580
     because: The argument may be right and the curve wrong, so try other curves of it
 
   - name: wrap

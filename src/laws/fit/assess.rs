@@ -1,7 +1,7 @@
 //! The one score: the bits of the form, of its numbers, and of the residuals.
 
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
-use crate::laws::formula::{Number, Prices, Sum, Term};
+use crate::laws::formula::{Base, Function, Number, Prices, Sum, Term};
 
 /// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
 const IMPROPER_BITS: f64 = 10.0;
@@ -56,7 +56,7 @@ impl<'a> Problem<'a> {
             gaps.into_iter().filter(|&row| row < self.count).for_each(|row| weights[row] = 0.0);
             self.meter.charge(self.count, 25.0);
             let residuals = self.outcome.residuals(fit.tape.values(), &weights, Outcome::most_aside(spare + aside.len() + 3));
-            let is_proper = fit.tape.is_proper(&fit.weights);
+            let is_proper = fit.tape.is_proper(&fit.weights) && !undoes_itself(&formula);
             let own_bits = self.prices.form(&formula) + digit_bits(&fit, &fitter)? + if is_proper { 0.0 } else { IMPROPER_BITS };
             let bits = own_bits + residuals.bits;
             let is_settled = residuals.noise == noise && residuals.aside == aside;
@@ -80,6 +80,15 @@ impl<'a> Problem<'a> {
         let scored = (0..self.outcome.noises.len()).filter_map(|noise| self.assess(constant.clone(), noise, &[]));
         scored.min_by(|a, b| a.bits.total_cmp(&b.bits))
     }
+}
+
+/// Whether it takes the angle of a bare sine or cosine, which is a straight line in disguise.
+fn undoes_itself(formula: &Sum) -> bool {
+    let is_wave = |term: &Term| {
+        let is_whole = (term.coefficient.value.abs() - 1.0).abs() < 1e-6;
+        is_whole && matches!(&term.factors[..], [only] if matches!(only.base, Base::Call(Function::Sin | Function::Cos, _)))
+    };
+    formula.all_factors().any(|factor| matches!(&factor.base, Base::Call(Function::Asin | Function::Acos, inner) if inner.terms.iter().all(is_wave)))
 }
 
 /// The bits for the digits that the fitted numbers need, each given those before it.

@@ -16,7 +16,7 @@ pub use kernels::{combine, inner_products, multiply, normalise, product};
 pub use least_squares::{Effort, Fit, Fitter};
 pub use noise::{ARITHMETIC_FLOOR, EXACTNESS_BITS, Noise, NoiseKind, Outcome, Residuals};
 pub use polish::Polisher;
-pub use rows::{Rows, Sample, quantiles};
+pub use rows::{Rows, Sample, quantiles, ranks};
 pub use tape::{Role, Tape};
 
 use crate::agenda::Control;

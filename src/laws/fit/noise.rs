@@ -12,7 +12,7 @@ use crate::simd::ln;
 use crate::table::Numbers;
 
 /// Residuals below this are the rounding of arithmetic.
-pub const ARITHMETIC_FLOOR: f64 = 1e-11;
+pub const ARITHMETIC_FLOOR: f64 = 1e-13;
 /// What a fit gains by leaving no residual at all in a rounded column, whose digits are then exact and not rounded.
 pub const EXACTNESS_BITS: f64 = 12.0;
 /// The largest share of the rows that may be set aside.
@@ -196,7 +196,7 @@ impl Outcome {
         let mut aside: Vec<usize> = worst[..aside].iter().map(|&(_, row)| row).collect();
         aside.sort_unstable();
         let deviation = (sum / (rows - aside.len()).max(1) as f64).sqrt();
-        let is_exact = aside.is_empty() && deviation < 10.0 * ARITHMETIC_FLOOR;
+        let is_exact = aside.is_empty() && deviation < 20.0 * ARITHMETIC_FLOOR;
         Residuals { bits, noise: place, deviation, aside, is_exact }
     }
 }

@@ -1,6 +1,7 @@
 //! The rows that the search works on: a shuffled sample of the table, with its logarithms ready.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use rand::seq::SliceRandom;
 
@@ -23,6 +24,8 @@ pub struct Series {
     pub values: Vec<f64>,
     /// The logarithms of their sizes.
     pub logs: Vec<f64>,
+    /// Their places in order, made when first asked for.
+    ranks: OnceLock<Vec<f64>>,
     pub negative: bool,
     pub has_zero: bool,
     pub gaps: Vec<usize>,
@@ -55,7 +58,11 @@ impl Series {
         values.iter_mut().filter(|value| value.abs() < f64::MIN_POSITIVE).for_each(|value| *value = TINY);
         let mut logs = vec![0.0; values.len()];
         combine(&mut logs, &values, #[inline(always)] |_, value| ln(value.abs()));
-        Self { values, logs, negative, has_zero, gaps }
+        Self { values, logs, ranks: OnceLock::new(), negative, has_zero, gaps }
+    }
+
+    pub fn ranks(&self) -> &[f64] {
+        self.ranks.get_or_init(|| ranks(&self.values))
     }
 }
 
@@ -136,6 +143,14 @@ impl Sample {
         let seen = if held_out > 0 && seen > 256 { seen.next_multiple_of(8) } else { seen }.min(origins.len());
         Self { rows: Rows::new(table, &numbers, &labels, origins), numbers, labels, seen }
     }
+}
+
+/// Each value's place in their order, scaled to run from -1 to 1.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let rank = |value: &f64| sorted.partition_point(|other| other < value) + sorted.partition_point(|other| other <= value);
+    values.iter().map(|value| rank(value) as f64 / values.len() as f64 - 1.0).collect()
 }
 
 /// The values at these shares of the way through the sorted numbers. NaNs are left out, and give NaN if they are all.

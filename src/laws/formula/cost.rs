@@ -3,7 +3,7 @@
 use super::{Base, Constant, Factor, Function, Nice, Number, Sum, Term, exponent_bits};
 
 /// What a fitted coefficient costs before its digits are paid for.
-pub const FREE_COEFFICIENT_BITS: f64 = 4.0;
+pub const FREE_COEFFICIENT_BITS: f64 = 3.5;
 /// The same for a fitted exponent.
 pub const FREE_EXPONENT_BITS: f64 = 6.0;
 /// The digits of a fitted number, where formulas are compared by size alone.
@@ -11,6 +11,7 @@ const USUAL_DIGIT_BITS: f64 = 6.0;
 const TERM_BITS: f64 = 2.0;
 const BRACKET_BITS: f64 = 1.5;
 const CALL_BITS: f64 = 2.0;
+const UNUSUAL_POWER_BITS: f64 = 3.0;
 const ABS_BITS: f64 = 7.0;
 /// What it costs to point at a part that the formula already has.
 const REPEAT_BITS: f64 = 4.0;
@@ -37,6 +38,12 @@ impl Prices {
     /// The bits of the form, with each fitted number at a usual precision.
     pub fn size(&self, formula: &Sum) -> f64 {
         self.sum(formula, USUAL_DIGIT_BITS, 0, &mut Vec::new())
+    }
+
+    /// The size less that of the largest product of powers that multiplies a term, which one linear solve finds.
+    pub fn searched_size(&self, formula: &Sum) -> f64 {
+        let solved = |term: &Term| Term { factors: term.factors.iter().filter(|own| own.base.inner().is_none()).cloned().collect(), ..*term };
+        self.size(formula) - formula.terms.iter().map(|term| self.term_size(&solved(term))).fold(0.0, f64::max)
     }
 
     /// The size of one term.
@@ -76,7 +83,9 @@ impl Prices {
         let factor = |factor: &Factor| {
             let abs = if factor.needs_abs() { ABS_BITS } else { 0.0 };
             let is_plain = matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
-            let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) };
+            // Brackets and calls mostly stand as they are, squared, or under a root.
+            let is_unusual = factor.base.inner().is_some() && ![0.5, 1.0, 2.0].contains(&factor.exponent.value.abs());
+            let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) + if is_unusual { UNUSUAL_POWER_BITS } else { 0.0 } };
             self.base(&factor.base, digits, depth, seen) + exponent + abs
         };
         TERM_BITS + coefficient + term.factors.iter().map(factor).sum::<f64>() - 0.5 * order_bits(term.factors.len())
@@ -92,7 +101,13 @@ impl Prices {
                 return FREE_COEFFICIENT_BITS + fitted as f64 * (1.0 + digits);
             }
             Base::Bracket(sum) => (sum, BRACKET_BITS),
-            Base::Call(function, sum) => (sum, CALL_BITS + function.bits()),
+            Base::Call(function, sum) => {
+                // A law that has one trigonometric function is likely to have it, or its inverse, again.
+                let family = function.inverse().filter(|_| *function > Function::Log).map(|inverse| inverse.min(*function) as u64);
+                let is_again = family.is_some_and(|family| seen.contains(&family));
+                seen.extend(family);
+                (sum, if is_again { CALL_BITS } else { CALL_BITS + function.bits() })
+            }
         };
         let is_fitted = |(_, _, term): (_, _, &Term)| term.coefficient.free || term.factors.iter().any(|f| f.exponent.free);
         if repeats(base, seen) && !inner.all_terms().any(is_fitted) {

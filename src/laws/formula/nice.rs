@@ -19,9 +19,9 @@ static SIZES: LazyLock<Vec<Nice>> = LazyLock::new(|| {
     let coprime = |a: u32, b: u32| (2..=a.min(b)).all(|by| !(a.is_multiple_of(by) && b.is_multiple_of(by)));
     // The power of π, whether it is under a root, the family's bits, and the largest numerator times denominator.
     let families =
-        [(0, false, 0.0, 200), (1, false, 4.5, 32), (-1, false, 4.5, 180), (2, false, 9.0, 32), (-2, false, 9.0, 32)]
+        [(0, false, 0.0, 200), (1, false, 6.0, 32), (-1, false, 6.0, 180), (2, false, 11.0, 32), (-2, false, 11.0, 32)]
             .into_iter()
-            .chain([(3, false, 13.0, 8), (-3, false, 13.0, 8), (0, true, 6.0, 6), (1, true, 9.0, 2), (-1, true, 7.0, 2)]);
+            .chain([(3, false, 15.0, 8), (-3, false, 15.0, 8), (0, true, 7.0, 6), (1, true, 12.0, 2), (-1, true, 10.0, 2)]);
     let mut sizes = Vec::new();
     for (pi, root, family_bits, most) in families {
         for numerator in 1..=most {
@@ -35,7 +35,7 @@ static SIZES: LazyLock<Vec<Nice>> = LazyLock::new(|| {
                 let odd_bits = 2.7 * (f64::from(product).log2() - twos);
                 let bits = family_bits + odd_bits + twos * if pi == 0 { 2.4 } else { 1.2 };
                 let value = f64::from(numerator) / f64::from(denominator) * PI.powi(pi);
-                let bits = if bits > 0.0 { bits + 1.0 } else { 0.0 };
+                let bits = if bits > 0.0 { bits + 1.5 } else { 0.0 };
                 sizes.push(Nice { value: if root { value.sqrt() } else { value }, bits, numerator, denominator, pi, root });
             }
         }

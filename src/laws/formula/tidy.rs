@@ -218,7 +218,7 @@ fn take_out_factors(term: &mut Term, place: usize, prices: &Prices) {
             inside + bits(power_in(term).plus(moved))
         };
         let held = sum.terms.iter().flat_map(|inner| &inner.factors).filter(|f| f.base == base && !f.exponent.free);
-        let can_move = |factor: &&Factor| !(factor.negative && term.factors[place].exponent.whole().is_none());
+        let can_move = |factor: &&Factor| !(factor.negative && (factor.odd || factor.needs_abs()) && term.factors[place].exponent.whole().is_none());
         let cheapest = held.filter(can_move).min_by(|a, b| bits_after(a.exponent.value).total_cmp(&bits_after(b.exponent.value)));
         if let Some(factor) = cheapest.filter(|factor| bits_after(factor.exponent.value) < bits_after(0.0) - 0.1) {
             let part = Term::product([factor.clone()]);

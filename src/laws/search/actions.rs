@@ -13,7 +13,7 @@ use super::view::View;
 use crate::agenda::{Context, Task};
 use crate::frames::FrameId;
 use crate::laws::fit::{Meter, Scored};
-use crate::laws::formula::{Function, Term};
+use crate::laws::formula::{Function, Number, Term};
 
 /// A formula that is within this many bits a row of the best may be held back by noise alone.
 const NEAR_BEST_BITS: f64 = 0.7;
@@ -85,7 +85,7 @@ impl Search<'_> {
         let target = &self.targets[&aim.target];
         let (bench, count) = (self.bench(target, meter), |name: &str| task.rule.setting(name) as usize);
         let viewed = |view: View| {
-            let is_allowed = if let View::Inside(function) = view { self.data.grammar.allows_function(function) } else { view != View::Power(0.0) };
+            let is_allowed = view != View::Power(0.0) && self.data.grammar.allows_functions(&view.undo(Term::constant(Number::ONE).into(), 1.0));
             if is_allowed && aim.view == View::PLAIN && view != View::PLAIN { vec![Finding::Aim(aim.target, view)] } else { Vec::new() }
         };
         let scope = || Scope { width: count("width"), depth: count("depth"), products: count("products"), relative: count("relative") > 0, kept: count("keep") };
@@ -98,7 +98,9 @@ impl Search<'_> {
         };
         match task.rule.action() {
             "take-power" => viewed(View::Power(task.rule.setting("exponent"))),
-            "take-logarithm" => viewed(View::Inside(Function::Exp)),
+            "take-shortfall" => viewed(View::Shortfall),
+ "take-odds" => viewed(View::Odds),
+ "take-logarithm" => viewed(View::Inside(Function::Exp)),
             "take-exponential" => viewed(View::Inside(Function::Log)),
             "take-sine" => viewed(View::Inside(Function::Asin)),
             "take-cosine" => viewed(View::Inside(Function::Acos)),
@@ -137,13 +139,12 @@ impl Search<'_> {
             !leader.patterned && !leader.scored.residuals.is_exact && bits - leader.scored.bits < NEAR_BEST_BITS * all as f64
         });
         let few = FEW_ROWS.max(6 * formula.labels().iter().map(|&label| bench.rows().groupings[label].groups).sum::<usize>());
-        let base = Trial { noise: residuals.noise, aside: &residuals.aside, count: if is_noisy { all } else { few.min(all) }, relaxed: 0, kept: 1 };
+        let aside = if bench.has_misfit_region(&frame.scored) { &[] } else { &residuals.aside[..] };
+        let base = Trial { noise: residuals.noise, aside, count: if is_noisy { all } else { few.min(all) }, relaxed: 0, kept: 1 };
         let trial = || Trial { kept: count("keep"), ..base };
         let grow = |growth: Growth, cores: &[Term], products: usize| {
             let reach = Reach { products, leads: count("leads"), kept: count("keep"), all_columns: count("all-columns") > 0 };
-            // What was set aside may be just where the missing part shows, so the widest attempts look at every row.
-            let aside = if reach.all_columns { &[] } else { base.aside };
-            bench.grow(formula, Trial { aside, ..base }, growth, reach, cores)
+            bench.grow(formula, base, growth, reach, cores)
         };
         formulas(match task.rule.action() {
             "add-term" => grow(Growth::Term, &parts(formula), count("products")),

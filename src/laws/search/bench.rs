@@ -82,6 +82,25 @@ impl<'a> Bench<'a> {
         self.shelf.get(self.rows(), self.grammar, Request { columns, others, clues: self.clues.to_vec(), reach, count })
     }
 
+    /// Gives many ideas a few steps each on a few rows, and tries the best of them in full.
+    pub fn race(&self, ideas: Vec<Sum>, trial: Trial) -> Vec<Scored> {
+        const MOST_IDEAS: usize = 400;
+        let mut ideas: Vec<(f64, Sum)> = ideas.into_iter().take(MOST_IDEAS).map(|idea| (0.0, idea)).collect();
+        for (count, steps, left) in [(FEW_ROWS / 2, 3, 12 * trial.kept), (FEW_ROWS, 6, 3 * trial.kept)] {
+            let fitter = self.fitter(&Trial { count, ..trial });
+            // Under noise many curves fit alike, and then the plainer ones should go on.
+            let merit = |idea: &Sum, error: f64| 0.5 * WARY_TRUST * error.log2() + 0.15 * self.problem.prices.form(idea);
+            let fitted = |(_, mut idea): (f64, Sum)| {
+                let error = fitter.fit(&mut idea, Effort { steps, ..Effort::ROUGH })?.error;
+                Some((merit(&idea, error), idea))
+            };
+            ideas = ideas.into_iter().take_while(|_| !fitter.meter.halted()).filter_map(fitted).collect();
+            ideas.sort_by(|a, b| a.0.total_cmp(&b.0));
+            ideas.truncate(left);
+        }
+        self.try_all(ideas.into_iter().map(|(_, idea)| idea), trial)
+    }
+
     /// Fits each idea roughly, and polishes and scores the best.
     pub fn try_all(&self, ideas: impl IntoIterator<Item = Sum>, trial: Trial) -> Vec<Scored> {
         let fitter = self.fitter(&trial);

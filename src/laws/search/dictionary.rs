@@ -43,11 +43,8 @@ impl Bank {
         is_usable
     }
 
-    /// A copy of the vectors at `places`, as far as there are any.
-    pub fn part(&self, places: std::ops::Range<usize>) -> Self {
-        let places = places.start.min(self.bits.len())..places.end.min(self.bits.len());
-        let values = self.values[places.start * self.count..places.end * self.count].to_vec();
-        Self { values, count: self.count, bits: self.bits[places].to_vec() }
+    pub fn without_first(&self) -> Self {
+        Self { values: self.values[self.count..].to_vec(), count: self.count, bits: self.bits[1..].to_vec() }
     }
 
     pub fn vector(&self, at: usize) -> &[f64] {

@@ -1,9 +1,10 @@
 //! Changes to a formula that need no screening: dropping, loosening, wrapping, and letting constants differ by group.
 
 use super::algebra::rewritings;
-use super::bench::{Bench, Trial};
+use super::bench::{Bench, FEW_ROWS, Trial};
 use super::dictionary::one_plus;
-use super::grow::{Growth, Reach, parts};
+use super::grow::asleep;
+use super::shapes::shapes;
 use crate::laws::fit::{Effort, Outcome, Scored, Tape};
 use crate::laws::formula::{Base, Factor, Function, Number, Sum, Term};
 
@@ -87,23 +88,37 @@ impl Bench<'_> {
         found
     }
 
-    /// Takes out each bracket or call, and tries every curve of the same argument in its place.
+    /// Takes out each bracket or call, and fits every curve of the same argument in its place.
     pub fn reshape(&self, formula: &Sum, trial: Trial) -> Vec<Scored> {
-        let mut found = Vec::new();
+        let mut ideas = Vec::new();
         for (place, at, term) in formula.all_terms() {
-            for (which, factor) in term.factors.iter().enumerate() {
-                let Some(mut rest) = self.without_factor(formula, place, at, which) else { continue };
-                let cores = parts(&Term::product([factor.clone()]).into()).into_iter().filter(|part| part.factors.iter().all(|own| own.base != factor.base));
-                let is_usable = |core: &Term| core.factors.iter().all(|own| !own.needs_abs());
-                let cores: Vec<Term> = cores.flat_map(|core| [1.0, 2.0, 0.5, -1.0].map(|exponent| core.clone().pow(exponent))).filter(is_usable).collect();
-                rest = self.loosened(&rest, &trial);
-                if !cores.is_empty() && self.fitter(&trial).fit(&mut rest, Effort::ROUGH).is_some() {
-                    let reach = Reach { products: 0, leads: trial.kept + 2, kept: trial.kept, all_columns: false };
-                    found.extend(self.grow(&rest, trial, Growth::Factor, reach, &cores));
+            for which in 0..term.factors.len() {
+                let cores = innermost_parts(&term.factors[which]);
+                // Every factor of the same argument goes, since several may be standing in for one.
+                let is_alike = |other: &Factor| innermost_parts(other).iter().any(|own| cores.iter().any(|core| core.shape() == own.shape()));
+                let alike: Vec<usize> = (0..term.factors.len()).filter(|&other| is_alike(&term.factors[other])).collect();
+                let sets = [vec![which]].into_iter().chain((alike.len() > 1 && alike[0] == which).then_some(alike));
+                for gone in sets.filter(|_| !cores.is_empty()) {
+                    let rest = gone.iter().rev().try_fold(formula.clone(), |rest, &which| self.without_factor(&rest, place, at, which));
+                    let brackets = cores.iter().flat_map(|core| &core.factors).filter(|own| own.base.inner().is_some());
+                    let with_brackets = |sum: &mut Sum| brackets.for_each(|own| sum.terms[at].push(Factor::dormant(own.base.clone())));
+                    let Some(rest) = rest.map(|rest| self.loosened(&rest, &trial).edited(place, with_brackets)) else { continue };
+                    let powers = cores.iter().flat_map(|core| [1.0, 2.0, -1.0, -2.0, 0.5].map(|exponent| core.clone().pow(exponent)));
+                    for core in powers.filter(|core| core.factors.iter().all(|own| !own.needs_abs())) {
+                        ideas.extend(self.curves(&core).into_iter().map(|curve| rest.edited(place, |sum| sum.terms[at].push(curve))));
+                    }
                 }
             }
         }
-        found
+        self.race(ideas, trial)
+    }
+
+    /// One curve of each family, as a factor that does nothing yet.
+    pub fn curves(&self, core: &Term) -> Vec<Factor> {
+        let mut shapes = shapes(&Tape::evaluate(&core.clone().into(), self.rows(), self.problem.count.min(FEW_ROWS)), self.grammar);
+        let mut families = Vec::new();
+        shapes.retain(|shape| !families.contains(&shape.family()) && { families.push(shape.family()); true });
+        shapes.iter().map(|shape| asleep(shape.of(core))).collect()
     }
 
     /// Puts each term, and each sum, inside each function that is nearly a straight line at zero.
@@ -118,11 +133,7 @@ impl Bench<'_> {
                 ideas.extend(self.wrappings(sum).into_iter().map(|new| loose.edited(place, |sum| *sum = new.into())));
             }
         }
-        let fitter = self.fitter(&trial);
-        let first_step = |mut idea: Sum| Some((fitter.fit(&mut idea, Effort { steps: 2, ..Effort::ROUGH })?.error, idea));
-        let mut ideas: Vec<(f64, Sum)> = ideas.into_iter().take_while(|_| !fitter.meter.halted()).filter_map(first_step).collect();
-        ideas.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.try_all(ideas.into_iter().take(2 * trial.kept).map(|(_, idea)| idea), trial)
+        self.race(ideas, trial)
     }
 
     fn wrappings(&self, inner: &Sum) -> Vec<Term> {
@@ -207,4 +218,31 @@ impl Bench<'_> {
         }
         found
     }
+}
+
+/// The terms with columns in them that lie deepest in a factor. A plain sum of columns counts as a column.
+fn innermost_parts(factor: &Factor) -> Vec<Term> {
+    let Some(inner) = factor.base.inner() else { return Vec::new() };
+    let is_plain_sum = |base: &Base| {
+        matches!(base, Base::Bracket(sum) if sum.sums().len() == 1 && sum.terms.iter().all(|term| !term.factors.is_empty() && !term.coefficient.free))
+    };
+    let mut parts: Vec<Term> = Vec::new();
+    for term in inner.terms.iter().filter(|term| !term.factors.is_empty()) {
+        if term.factors.iter().all(|own| own.base.inner().is_none() || is_plain_sum(&own.base)) {
+            parts.push(term.clone().with(Number::ONE));
+        } else {
+            parts.extend(term.factors.iter().flat_map(innermost_parts));
+        }
+    }
+    // The terms of a bracket with no constant matter by their ratio.
+    if let ([a, b], Base::Bracket(_), 2) = (&parts[..], &factor.base, inner.terms.len()) {
+        let mut ratio = Sum::from(b.clone().times(&a.clone().pow(-1.0)));
+        ratio.flatten();
+        parts = ratio.terms;
+    } else if matches!(factor.base, Base::Call(..)) && parts.len() > 1 {
+        parts = vec![inner.clone().into_term()];
+    }
+    parts.retain(|part| !part.factors.is_empty());
+    parts.dedup_by_key(|part| part.shape());
+    parts
 }

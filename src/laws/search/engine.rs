@@ -16,7 +16,7 @@ use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::laws::data::Data;
 use crate::laws::fit::{Meter, Scored, quantiles};
-use crate::laws::formula::{Base, Names, Style, Term};
+use crate::laws::formula::{Names, Style, Term};
 use crate::laws::verdict::independent_laws;
 use crate::text::listed;
 
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
         Self { data, targets, control: control.clone(), shelf, table, terms, follows_trends: false, progress, news, saved: 0.0, is_satisfied: false }
     }
 
-    pub(super) fn bench<'b>(&'b self, target: &'b Target, meter: &'b Meter<'b>) -> Bench<'b> {
+    pub fn bench<'b>(&'b self, target: &'b Target, meter: &'b Meter<'b>) -> Bench<'b> {
         let Target { outcome, inputs, relevant, clues, known, .. } = target;
         let problem = self.data.problem(outcome, self.data.sample.seen, meter);
         Bench { problem, grammar: &self.data.grammar, shelf: &self.shelf, inputs, relevant, clues, known }
@@ -107,13 +107,15 @@ impl<'a> Search<'a> {
         let leads = form.is_none() && scored.is_proper && self.data.grammar.allows(&scored.formula) && target.leader.is_none_or(|leader| scored.bits < leader.1);
         let id = board.frames().next_id();
         if form.is_none() {
-            target.insert(id, &scored);
+            target.insert(id, &scored, self.data.prices.searched_size(&scored.formula));
         }
+        // A long formula that leads is mostly a patchwork, and no credit to its rule.
+        let brevity = 1.0 / (1.0 + (scored.size / 60.0).powi(6));
         let gained = target.leader.map_or(0.0, |leader| leader.1 - scored.bits);
         target.leader = if leads { Some((id, scored.bits)) } else { target.leader };
         board.add(FormulaFrame { scored, names, scatter, groups, leads: false, patterned: false, form }, 0.0, &parents);
         if leads {
-            board.reward(id, gained.clamp(0.0, 30.0));
+            board.reward(id, gained.clamp(0.0, 30.0) * brevity);
         }
     }
 
@@ -138,7 +140,7 @@ impl<'a> Search<'a> {
     fn crown(&self, board: &mut Board) {
         for target in self.targets.values() {
             let Some((leader, (id, _))) = self.leader(target, board.frames()).filter(|leader| !leader.leads).zip(target.leader) else { continue };
-            let patterned = !leader.scored.residuals.is_exact && self.bench(target, &Meter::new(&self.control)).is_patterned(&leader.scored);
+            let patterned = self.bench(target, &Meter::new(&self.control)).pattern(&leader.scored) > 0.0;
             board.update(id, |frame: &mut FormulaFrame| (frame.leads, frame.patterned) = (true, patterned));
         }
     }
@@ -148,10 +150,8 @@ impl<'a> Search<'a> {
     /// Once the residuals are noise, what is left is to rule out shorter forms, and their number grows exponentially with
     /// the law's length. Its leading product of powers does not count, since one solve finds that.
     fn patience(&self, law: &FormulaFrame) -> f64 {
-        let Scored { formula, size, residuals, used, .. } = &law.scored;
-        let is_solved = |base: &Base| base.inner().is_none();
-        let solved = |term: &Term| Term { coefficient: term.coefficient, factors: term.factors.iter().filter(|own| is_solved(&own.base)).cloned().collect() };
-        let searched = size - formula.terms.iter().map(|term| self.data.prices.term_size(&solved(term))).fold(0.0, f64::max);
+        let Scored { formula, residuals, used, .. } = &law.scored;
+        let searched = self.data.prices.searched_size(formula);
         if residuals.is_exact {
             return if searched < 1.0 { 0.0 } else { (500.0 * (searched / 12.0).exp2()).min(6e5) };
         }

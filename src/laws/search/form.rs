@@ -3,9 +3,8 @@
 use rand::RngExt;
 
 use super::bench::{Bench, FEW_ROWS, Trial};
-use super::shapes::shapes;
 use crate::laws::fit::{Effort, Scored, Tape, quantiles};
-use crate::laws::formula::{Base, Factor, Number, Sum, Term};
+use crate::laws::formula::{Base, Number, Sum, Term};
 use crate::random::Random;
 
 const STARTS: usize = 120;
@@ -48,26 +47,21 @@ impl Bench<'_> {
         let core = &dictionary.monomials.get(place + 1)?.0;
         let count = self.problem.count.min(FEW_ROWS);
         let trial = Trial { noise, aside: &[], count, relaxed: kept, kept };
-        let values = Tape::evaluate(&core.clone().into(), self.rows(), count);
         let mut outer = self.envelope().unwrap_or_else(|| Term::constant(Number::ONE));
         let ratios = Tape::evaluate(&outer.clone().into(), self.rows(), count).into_iter().zip(&self.problem.outcome.values).map(|(own, y)| y / own);
         outer.coefficient = Number::fitted(quantiles(ratios, [0.5])[0]);
         outer.loosen();
         outer.widen(&self.powerable(&columns));
 
-        let mut shapes = shapes(&values, self.grammar);
-        shapes.dedup_by_key(|shape| shape.family());
-        let fitter = self.fitter(&trial);
         let mut ideas = Vec::new();
-        for shape in shapes.iter().take_while(|_| !fitter.meter.halted()) {
-            let as_factor = Sum::from(outer.clone().times(&Term::product([Factor::dormant(shape.of(core))])));
-            let as_term = Sum::of([outer.clone(), Term::of(shape.of(core)).with(Number::fitted(0.0)), Term::constant(Number::fitted(0.0))]);
-            for mut idea in [as_factor, as_term] {
-                ideas.extend(fitter.fit(&mut idea, Effort { steps: 4, ..Effort::ROUGH }).map(|fit| (fit.error, idea)));
+        for curve in self.curves(core) {
+            let silent = |term: Term| term.with(Number::fitted(0.0));
+            ideas.push(Sum::from(outer.clone().times(&Term::product([curve.clone()]))));
+            if curve.exponent.free {
+                ideas.push(Sum::of([outer.clone(), silent(Term::of(curve.base)), silent(Term::constant(Number::ONE))]));
             }
         }
-        ideas.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Some(self.try_all(ideas.into_iter().take(3 * kept).map(|(_, idea)| idea), trial))
+        Some(self.race(ideas, trial))
     }
 }
 

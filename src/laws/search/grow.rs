@@ -91,10 +91,10 @@ impl Bench<'_> {
             // Where the residuals are noise, the best of thousands of blocks still gains a few bits.
             let least = if count > 30 { -2.0 } else { -12.0 };
             let mut seen = Vec::new();
-            let ideas = leads.iter().filter(|lead| lead.merit > least).map(|lead| ground.realise(lead)).filter(|idea| {
-                let mut flat = idea.clone();
-                flat.flatten();
-                !seen.contains(&flat.shape()) && { seen.push(flat.shape()); true }
+            let ideas = leads.iter().filter(|lead| lead.merit > least).flat_map(|lead| ground.realise(lead)).filter(|idea| {
+                let signs: Vec<bool> = idea.all_factors().map(|factor| factor.exponent.value < 0.0).collect();
+                let key = (idea.shape(), signs);
+                !seen.contains(&key) && { seen.push(key); true }
             });
             return self.try_all(ideas.take(reach.leads).collect::<Vec<_>>(), trial);
         }
@@ -174,7 +174,7 @@ impl<'a> Ground<'a> {
                 self.bench.problem.meter.charge(self.count + 40, 2.2);
                 shape.values(&values, &mut scratch);
                 // Added as a term, 1 + c·u brings nothing that u does not, and its reciprocal does.
-                let exponent = if growth == Growth::Term && shape.function.is_none() { -1.0 } else { 1.0 };
+                let exponent = if growth == Growth::Term && shape.function.is_none() && shape.outside == 0.0 { -1.0 } else { 1.0 };
                 let fill = |out: &mut [f64]| match growth {
                     Growth::Factor => log_sizes(&scratch, out),
                     _ if exponent < 0.0 => out.iter_mut().zip(&scratch).for_each(|(slot, value)| *slot = 1.0 / value),
@@ -233,28 +233,33 @@ impl<'a> Ground<'a> {
     }
 
     /// The formula with the lead's block in place, where it changes nothing until it is fitted.
-    fn realise(&self, Lead { site, block, is_factor, .. }: &Lead) -> Sum {
+    fn realise(&self, Lead { site, block, is_factor, .. }: &Lead) -> Vec<Sum> {
         let Site { sum, place, .. } = &self.sites[*site];
-        let asleep = |term: Term| term.with(Number::fitted(0.0));
-        let factor = || match block.factors.first().map(|factor| &factor.base) {
-            Some(Base::Call(Function::Exp, inner)) if *is_factor => {
-                Factor::new(Base::Call(Function::Exp, Sum::of(inner.terms.iter().cloned().map(asleep))), 1.0)
-            }
-            Some(base) if *is_factor => Factor::dormant(base.inner().map_or_else(|| base.clone(), |_| with_free_coefficients(base))),
-            _ => Factor { exponent: Number::fitted(-1.0), ..Factor::new(one_plus(asleep(block.clone())), -1.0) },
+        let silent = |term: Term| term.with(Number::fitted(0.0));
+        let factors = match (place, block.factors.first()) {
+            (Place::Beside(base), _) => return vec![self.formula.edited(*sum, |sum| sum.terms.push(silent(base.clone().times(block))))],
+            (_, Some(factor)) if *is_factor => vec![asleep(factor.base.clone())],
+            // A fit cannot take the exponent of 1 + c·u from one sign to the other, since the way leads through infinity.
+            _ => [-1.0, 0.5].map(|start| Factor { exponent: Number::fitted(start), ..Factor::new(one_plus(silent(block.clone())), start) }).into(),
         };
-        self.formula.edited(*sum, |sum| match place {
-            Place::Beside(base) => sum.terms.push(asleep(base.clone().times(block))),
-            Place::Within(term) => sum.terms[*term].push(factor()),
-            Place::Around => *sum = Term::product([Factor::new(Base::Bracket(std::mem::take(sum)), 1.0), factor()]).with(Number::fitted(1.0)).into(),
-        })
+        let put = |factor: Factor| {
+            self.formula.edited(*sum, |sum| match place {
+                Place::Within(term) => sum.terms[*term].push(factor),
+                _ => *sum = Term::product([Factor::new(Base::Bracket(std::mem::take(sum)), 1.0), factor]).with(Number::fitted(1.0)).into(),
+            })
+        };
+        factors.into_iter().map(put).collect()
     }
 }
 
-fn with_free_coefficients(base: &Base) -> Base {
-    let mut base = base.clone();
+/// A factor of this base that changes nothing until it is fitted.
+pub fn asleep(mut base: Base) -> Factor {
     base.inner_mut().into_iter().for_each(|inner| *inner = inner.with_free_coefficients());
-    base
+    if let Base::Call(Function::Exp, inner) = &mut base {
+        inner.scale(Number::fitted(0.0));
+        return Factor::new(base, 1.0);
+    }
+    Factor::dormant(base)
 }
 
 /// `formula` is the one that was loosened to make `fit`, and has the same sums and terms.

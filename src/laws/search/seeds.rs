@@ -102,13 +102,15 @@ impl Bench<'_> {
 
     /// The product of whole powers that comes nearest to the size of the target.
     pub fn envelope(&self) -> Option<Term> {
-        self.envelope_of(&self.goal(View::PLAIN, true, 2 * FEW_ROWS))
+        self.envelope_of(&self.goal(View::PLAIN, true, 2 * FEW_ROWS), 0.5)
     }
 
-    fn envelope_of(&self, goal: &Goal) -> Option<Term> {
+    /// Leaves out each column whose exponent is further than `slack` from a whole number.
+    fn envelope_of(&self, goal: &Goal, slack: f64) -> Option<Term> {
         let columns = self.loggable(&self.columns(&[], false), &self.in_logs(goal).1);
         let fitted = self.fitted_product(goal, columns.iter().map(|&column| Base::Column(column)).collect(), &[])?;
-        let powers = columns.iter().zip(&fitted.factors).map(|(&column, factor)| power(self.rows(), column, factor.exponent.value.round()));
+        let is_whole = |(_, factor): &(_, &Factor)| (factor.exponent.value - factor.exponent.value.round()).abs() <= slack;
+ let powers = columns.iter().zip(&fitted.factors).filter(is_whole).map(|(&column, factor)| power(self.rows(), column, factor.exponent.value.round()));
         let envelope = Term::product(powers.filter(|factor| !factor.exponent.is(0.0)));
         (columns.len() * 3 < goal.values.len() && !envelope.factors.is_empty()).then_some(envelope)
     }
@@ -151,14 +153,16 @@ impl Bench<'_> {
         let goal = self.goal(view, scope.relative, FEW_ROWS);
         let count = goal.values.len();
         let dictionary = self.dictionary(self.columns(&[], false), scope.products, FEW_ROWS);
-        let bases: Vec<Term> = [Term::constant(Number::ONE)].into_iter().chain(self.envelope_of(&goal)).collect();
+        let mut bases = vec![Term::constant(Number::ONE)];
+ bases.extend([0.5, 0.08].into_iter().filter_map(|slack| self.envelope_of(&goal, slack)));
+ bases.dedup();
         let weighted = product(&goal.values, &goal.weights);
         let mut multipliers: Vec<Vec<f64>> = bases.iter().map(|base| product(&self.term_values(base, count), &goal.weights)).collect();
         let mut bank = &dictionary.terms;
         // The goal explains itself, so a denominator's blocks must leave the constant out.
         let without_constant;
         if as_ratio {
-            without_constant = dictionary.terms.part(1..dictionary.monomials.len());
+            without_constant = dictionary.terms.without_first();
             bank = &without_constant;
             multipliers.push(weighted.clone());
         }

@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use super::dictionary::one_plus;
 use crate::laws::Grammar;
 use crate::laws::fit::{combine, quantiles};
-use crate::laws::formula::{Base, Function, Number, Sum, Term};
+use crate::laws::formula::{Base, Factor, Function, Number, Sum, Term};
 
-/// `outside + function(inside + scale·core)`, where either part may be missing.
+/// `outside + function(inside + scale·core)`. With no function and something outside, the function is a power.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub function: Option<Function>,
@@ -19,24 +19,28 @@ pub struct Shape {
 impl Shape {
     pub fn values(&self, core: &[f64], out: &mut [f64]) {
         combine(out, core, |_, value| value.mul_add(self.scale.value, self.inside));
-        if let Some(function) = self.function {
-            function.apply(out);
-            combine(out, core, |value, _| value + self.outside);
+        match self.function {
+            Some(function) => function.apply(out),
+            None if self.outside != 0.0 => combine(out, core, |value, _| value.abs().sqrt()),
+            None => {}
         }
+        combine(out, core, |value, _| value + self.outside);
     }
 
     /// The shape of `core`, with every coefficient fitted.
     pub fn of(&self, core: &Term) -> Base {
         let scaled = core.clone().with(Number::fitted(self.scale.value));
         let plus = |term: Term, constant: f64| Sum::of([term].into_iter().chain((constant != 0.0).then(|| Term::constant(Number::fitted(constant)))));
-        match self.function {
+        let inner = match self.function {
             None => one_plus(scaled),
-            Some(function) if self.outside == 0.0 => Base::Call(function, plus(scaled, self.inside)),
-            Some(function) => {
-                let call = Term::of(Base::Call(function, plus(scaled, self.inside)));
-                Base::Bracket(Sum::of([call, Term::constant(Number::exact(self.outside))]).with_free_coefficients())
-            }
+            Some(function) => Base::Call(function, plus(scaled, self.inside)),
+        };
+        if self.outside == 0.0 {
+            return inner;
         }
+        let exponent = if self.function.is_none() { Number::fitted(0.5) } else { Number::ONE };
+        let curve = Term::product([Factor { exponent, ..Factor::new(inner, exponent.value) }]);
+        Base::Bracket(plus(curve, self.outside).with_free_coefficients())
     }
 
     /// What it adds to a formula's length, beyond its core.
@@ -74,8 +78,9 @@ pub fn shapes(core: &[f64], grammar: &Grammar) -> Vec<Shape> {
     };
     add(None, 1.0, 0.0, &[0.4 / most, 1.0 / high, 1.0 / middle, 1.5 / low, 3.0 / least], &[1.0, -1.0]);
     add(None, 1.0, 0.0, &[-0.4 / most, -0.8 / most, -0.97 / most, -1.1 / least, -2.0 / least, -1.0 / low, -1.0 / middle, -1.0 / high], &[]);
+    add(None, 1.0, -1.0, &[1.0 / middle, 6.0 / middle], &[]);
     add(Some(Exp), 0.0, 0.0, &[1.5 / most, -1.0 / most, -1.0 / middle, -2.0 / low], &[]);
-    add(Some(Exp), 0.0, -1.0, &[1.0 / high, 3.0 / high, -0.6 / middle, -1.5 / middle, -2.0 / low], &[1.0, -1.0]);
+    add(Some(Exp), 0.0, -1.0, &[1.0 / high, 0.3 / high, 3.0 / high, -0.6 / middle, -1.5 / middle, -2.0 / low], &[1.0, -1.0]);
     add(Some(Exp), 0.0, 1.0, &[2.0 / middle, -2.0 / middle], &[]);
     add(Some(Cosh), 0.0, 0.0, &[0.7 / middle, 2.0 / middle], &[1.0]);
     add(Some(Sinh), 0.0, 0.0, &[2.0 / high], &[]);

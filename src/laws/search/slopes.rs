@@ -7,8 +7,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::bench::Bench;
 use super::dictionary::power;
-use super::patterns::ranks;
-use crate::laws::fit::quantiles;
+use crate::laws::fit::{quantiles, ranks};
 use crate::laws::formula::{Base, Function, Number, Sum, Term};
 
 const MOST_ROWS: usize = 320;
@@ -33,8 +32,11 @@ impl Bench<'_> {
         let outcome = self.problem.outcome;
         let used: Vec<usize> = (0..self.problem.count).filter(|&row| outcome.weights[row] > 0.0).take(MOST_ROWS).collect();
         let pick = |values: &[f64]| used.iter().map(|&row| values[row]).collect::<Vec<f64>>();
-        // Ranks make the fit blind to outliers and to the target's scale, and leave the ratios of slopes as they are.
-        let goal = DVector::from_vec(ranks(&pick(&outcome.values)));
+        // Any rising function of the target leaves the ratios of slopes as they are, so its tails can be drawn in.
+        let goal = pick(&outcome.noises[outcome.noises.len() - 1].goal);
+        let [low, middle, high] = quantiles(goal.iter().copied(), [0.02, 0.5, 0.98]);
+        let goal = DVector::from_iterator(used.len(), goal.iter().map(|value| ((value - middle) / (high - low)).asinh().asinh()));
+        let goal = goal.add_scalar(-goal.mean());
         let columns = self.likeliest(&goal, &pick);
         let is_logged = |column: usize| !self.rows().series[column].negative && !self.rows().series[column].has_zero;
         let mut widths = Vec::new();

@@ -15,6 +15,8 @@ const PROMISE_ROWS: f64 = 24.0;
 struct Entry {
     frame: FrameId,
     size: f64,
+    /// The part of its size that had to be searched for.
+    searched: f64,
     bits: f64,
     /// Its description length if there were only a few rows. A long formula that merely patches a short one loses here.
     promise: f64,
@@ -78,11 +80,11 @@ impl Target {
         is_new && self.pool.iter().filter(|other| other.size <= scored.size && other.bits <= scored.bits).count() < MOST_BEATEN
     }
 
-    pub fn insert(&mut self, frame: FrameId, scored: &Scored) {
+    pub fn insert(&mut self, frame: FrameId, scored: &Scored, searched: f64) {
         let Scored { size, bits, .. } = *scored;
         let promise = size + (scored.residuals.bits - self.unexplained.residuals.bits) * (PROMISE_ROWS / self.unexplained.used as f64).min(1.0);
         let place = self.pool.partition_point(|other| (other.size, other.bits) <= (size, bits));
-        self.pool.insert(place, Entry { frame, size, bits, promise });
+        self.pool.insert(place, Entry { frame, size, searched, bits, promise });
         self.is_stale = true;
     }
 
@@ -112,9 +114,9 @@ impl Target {
             let beaten = shorter.partition_point(|&bits| bits <= entry.bits);
             shorter.insert(beaten, entry.bits);
             let behind = (entry.promise - most_promise).min(60.0);
-            let merit = 1.0 / ((1.0 + 0.5 * beaten as f64) * (1.0 + behind / 60.0) * (1.0 + (entry.size / 110.0).powi(3)));
+            let merit = 1.0 / ((1.0 + 0.5 * beaten as f64) * (1.0 + behind / 100.0) * (1.0 + (entry.searched / 50.0).powi(3)));
             let is_leader = leader == Some(entry.frame);
-            let merit = if is_leader { merit.max(1.0 / (1.0 + (entry.size / 130.0).powi(4))) } else { merit };
+            let merit = if is_leader { merit.max(1.0 / (1.0 + (entry.searched / 70.0).powi(4))) } else { merit };
             let is_kept = beaten < MOST_BEATEN || is_leader;
             let worth = if is_kept { 1000.0 * attention * merit } else { 0.0 };
             if (worth - board.frames()[entry.frame].worth).abs() > 0.1 * worth {

@@ -1,5 +1,6 @@
 //! Ways of looking at the target under which a law may be a plain sum or product.
 
+use super::dictionary::one_plus;
 use crate::laws::formula::{Base, Factor, Function, Number, Sum, Term};
 
 /// What is fitted in place of the target.
@@ -9,6 +10,10 @@ pub enum View {
     Power(f64),
     /// The value of which the target is this function.
     Inside(Function),
+    /// The logarithm of what the target lacks of 1.
+    Shortfall,
+    /// The logarithm of the odds against, for a target that is a probability.
+    Odds,
 }
 
 impl View {
@@ -18,6 +23,8 @@ impl View {
     pub fn of(self, y: f64) -> (f64, f64) {
         match self {
             Self::Power(exponent) => (y.powf(exponent), (y.powf(1.0 - exponent) / exponent).abs()),
+            Self::Shortfall => ((-y).ln_1p(), 1.0 - y),
+            Self::Odds => ((1.0 / y - 1.0).ln(), y * (1.0 - y)),
             Self::Inside(Function::Exp) => (y.abs().ln(), y.abs()),
             Self::Inside(function) => {
                 let inside = function.inverse().map_or(f64::NAN, |inverse| inverse.plain(y));
@@ -34,6 +41,11 @@ impl View {
     pub fn undo(self, formula: Sum, sign: f64) -> Sum {
         let (factor, coefficient) = match self {
             Self::PLAIN => return formula,
+            Self::Shortfall | Self::Odds => {
+                let exponential = Term::of(Base::Call(Function::Exp, formula));
+                let (sign, exponent) = if self == Self::Odds { (1.0, -1.0) } else { (-1.0, 1.0) };
+                (Factor::new(one_plus(exponential.with(Number::fitted(sign))), exponent), 1.0)
+            }
             Self::Power(exponent) => (Factor::new(Base::Bracket(formula), 1.0 / exponent), if exponent % 2.0 == 0.0 { sign } else { 1.0 }),
             Self::Inside(function) => (Factor::new(Base::Call(function, formula), 1.0), if function == Function::Exp { sign } else { 1.0 }),
         };
@@ -44,6 +56,8 @@ impl View {
     pub fn title(self, name: &str) -> String {
         match self {
             Self::PLAIN => name.to_owned(),
+            Self::Shortfall => format!("log(1 - {name})"),
+            Self::Odds => format!("log(1/{name} - 1)"),
             Self::Power(-1.0) => format!("1/{name}"),
             Self::Power(2.0) => format!("{name}²"),
             Self::Power(exponent) => format!("{name}^({exponent})"),

@@ -57,6 +57,8 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         action("find-divisor", TERM, &[]),
         action("take-power", AIM, &[setting("exponent", -1.0, -4.0, 4.0)]),
         action("take-logarithm", AIM, &[]),
+        action("take-shortfall", AIM, &[]),
+        action("take-odds", AIM, &[]),
         action("take-exponential", AIM, &[]),
         action("take-sine", AIM, &[]),
         action("take-cosine", AIM, &[]),
