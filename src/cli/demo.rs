@@ -1,11 +1,27 @@
-//! `abduce demo`.
+//! `abduce demo`: laws from tables that are built into the binary.
 
-use super::Session;
-use crate::{Error, Result};
+use std::collections::BTreeMap;
+
+use super::{Session, laws};
+use crate::Result;
+use crate::laws::Settings;
+use crate::table::{ReadOptions, Table};
+
+/// Each table's file name, its content, and a line that introduces it.
+const TABLES: [(&str, &str, &str); 2] = [
+    ("planets.csv", include_str!("../../datasets/planets.csv"), "The eight planets, as measured by JPL"),
+    ("ideal_gas_simulated.csv", include_str!("../../datasets/ideal_gas_simulated.csv"), "A gas in a cylinder (simulated, with noise)"),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {}
 
-pub fn run(_: &Arguments, _: &Session) -> Result<()> {
-    Err(Error::Usage("`demo` is not built yet".into()))
+pub fn run(_: &Arguments, session: &Session) -> Result<()> {
+    let (mut results, mut text) = (BTreeMap::new(), String::new());
+    for (name, content, title) in TABLES {
+        let findings = laws::find(&Table::from_bytes(name, content.as_bytes(), &ReadOptions::default())?, &Settings::default(), session)?;
+        text += &format!("{title}\n{}\n{}\n", "─".repeat(title.len()), laws::report(&findings));
+        results.insert(name, findings);
+    }
+    session.finish(&results, || text + "Now try a table of your own: abduce laws TABLE")
 }

@@ -9,6 +9,7 @@ mod laws;
 mod predict;
 mod progress;
 mod session;
+mod stream;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::fit::{Meter, Outcome, Problem, Sample};
-use super::formula::{Base, Prices, Sum, Term, parse};
+use super::formula::{Base, Prices, Style, Sum, Term, parse};
 use super::{Grammar, Settings};
 use crate::table::{Column, Labels, Numbers, Table};
 use crate::text::suggestion;
@@ -25,6 +25,7 @@ pub struct Data<'a> {
     pub prices: Prices,
     pub grammar: Grammar,
     pub forms: Vec<Sum>,
+    pub form_texts: Vec<String>,
     pub terms: Vec<Term>,
     /// Sentences about columns that take no part.
     pub notes: Vec<String>,
@@ -66,13 +67,14 @@ impl<'a> Data<'a> {
         let zeros = columns().filter_map(|column| column.unit.as_ref()).map(Unit::zero).filter(|&zero| zero != 0.0).collect();
         let mut data = Self {
             table,
-            names: columns().map(|column| column.name.clone()).collect(),
+            names: columns().map(|column| Style::Text.name(column)).collect(),
             // A target that never varies has no place, and so no search.
             target: target.map(|target| sample.numbers.iter().position(|&place| place == target).unwrap_or(usize::MAX)),
             bars,
             prices: Prices::new(sample.numbers.len().saturating_sub(1), zeros),
             grammar: Grammar::new(settings.operators.as_deref(), settings.max_size)?,
             forms: Vec::new(),
+            form_texts: settings.forms.clone(),
             terms: Vec::new(),
             notes,
             sample,

@@ -1,55 +1,72 @@
-//! BACON: the laws in a table of measurements.
+//! BACON: the laws in a table of measurements (Langley, Simon, Bradshaw and Zytkow 1987), for rows that are noisy and
+//! that nobody designed.
+//!
+//! ```
+//! use abduce::laws::{self, Settings};
+//! use abduce::table::{Cells, Table};
+//!
+//! let time = vec![0.3, 0.7, 1.2, 1.6, 2.1, 2.9];
+//! let fall = time.iter().map(|time| 4.905 * time * time).collect();
+//! let table = Table::from_columns("falls", [("time [s]", Cells::numbers(time)), ("fall [m]", Cells::numbers(fall))])?;
+//!
+//! let findings = laws::find(&table, &Settings::default())?;
+//! assert_eq!(findings.laws[0].text, "fall/time² = 4.905");
+//! assert_eq!(findings.laws[0].fitted[0].unit.as_deref(), Some("m/s^2"));
+//! # Ok::<(), abduce::Error>(())
+//! ```
 
 mod data;
+mod findings;
 mod fit;
 mod formula;
 mod grammar;
+mod model;
 mod search;
 mod settings;
 mod verdict;
 
+pub use findings::{Alternative, ByGroup, Experiment, Findings, Fitted, Law, OwnForm, Range, Rival, Scatter, SetAside};
+pub use fit::{Candidates, NoiseKind};
 use grammar::Grammar;
+pub use model::{Model, Prediction, SavedFormula};
 pub use settings::Settings;
 
 use crate::agenda::{Agenda, Budget, Control, Listener};
 use crate::heuristics::Heuristics;
 use crate::table::Table;
-use crate::Result;
+use crate::{Error, Result};
 
-/// Temporary.
-pub fn find(table: &Table, settings: &Settings, heuristics: &Heuristics, control: &Control, listener: &mut Listener) -> Result<serde_json::Value> {
-    use crate::frames::Body;
-    let data = data::Data::new(table, settings, control.seed)?;
-    let work = settings.effort.or(control.deadline.is_none().then_some(16.0)).map(|seconds| (seconds * 1e6) as u64);
-    let mut agenda = Agenda::new(heuristics.rules(&[&search::VOCABULARY])?, control.clone(), Budget { work, tasks: None });
-    let mut search = search::Search::new(&data, control, &mut agenda.board());
-    let stop = agenda.run(&mut search, listener);
-    let frames = agenda.frames();
-    let leaders = search.targets.values().filter_map(|t| search.leader(t, frames)).map(|l| &l.scored);
-    let laws = verdict::independent_laws(&search, leaders, true);
-    let symbols: Vec<String> = (0..data.names.len()).map(|c| data.column(c).symbol.clone()).collect();
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!("{stop:?} {:?}", agenda.progress());
-        for (rule, account, _) in agenda.rules().into_iter().filter(|r| r.1.tasks > 0 && std::env::var_os("RULES").is_some()) { eprint!("{}:{} ", rule.text().name, account.tasks); }
-        eprintln!();
-        for (_, f) in frames.iter() { if f.body().kind() == "clue" { eprintln!("{}", f.body().title()); } }
-        for t in search.targets.values() {
-            for id in t.front() {
-                let f: &search::FormulaFrame = frames[id].get().unwrap();
-                eprintln!("t{:<5} {:5.1} gain {:8.1} sc {:.1e} n{} a{} {} {} [{}]", frames[id].provenance.task, f.scored.size, t.gain(&f.scored), f.scatter, f.scored.residuals.noise, f.scored.residuals.aside.len(), if f.patterned {"P"} else {" "}, f.title(), frames[id].provenance.heuristic.as_deref().unwrap_or(""));
-            }
-        }
+/// The default budget, in rough seconds of one core.
+const USUAL_EFFORT: f64 = 12.0;
+
+/// Finds the laws of a table by the built-in rules. "No law" is a result, with an empty [`Findings::laws`].
+///
+/// # Errors
+/// If the settings name a column that the table lacks, or hold a formula that cannot be read.
+pub fn find(table: &Table, settings: &Settings) -> Result<Findings> {
+    find_with(table, settings, &Heuristics::default(), &Control::default(), &mut |_, _| {})
+}
+
+/// [`find`], with a choice of rules, a seed, a deadline, an interrupt, and a listener for progress.
+pub fn find_with(table: &Table, settings: &Settings, heuristics: &Heuristics, control: &Control, listener: &mut Listener) -> Result<Findings> {
+    if settings.effort.is_some_and(|effort| !(effort > 0.0 && effort.is_finite())) {
+        return Err(Error::Usage("--effort must be a number of seconds above 0".into()));
     }
-    let laws: Vec<_> = laws.iter().map(|law| {
-        let mut formula = law.formula.clone();
-        let mut constants = serde_json::Map::new();
-        formula.each_term_mut(|term| for factor in &mut term.factors { if let formula::Base::Constant(c) = &mut factor.base {
-            let name = format!("c{}", constants.len());
-            let (column, labels) = data.label(c.by.unwrap());
-            constants.insert(name.clone(), serde_json::json!({"by": column.symbol, "values": labels.names.iter().cloned().zip(c.values.iter().map(|&v| v.into())).collect::<serde_json::Map<_, _>>()}));
-            c.name = Some(name);
-        }});
-        serde_json::json!({"lhs": symbols[law.target], "rhs": formula::Names{columns: &symbols, style: formula::Style::Sympy}.sum(&formula), "constants": constants, "evidence": verdict::evidence(&search, law)})
-    }).collect();
-    Ok(serde_json::json!({"laws": laws, "work": agenda.progress().work}))
+    let rules = heuristics.rules(&[&search::VOCABULARY])?;
+    let data = data::Data::new(table, settings, control.seed)?;
+    let effort = settings.effort.or(control.deadline.is_none().then_some(USUAL_EFFORT));
+    let mut agenda = Agenda::new(rules, control.clone(), Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None });
+    let mut search = search::Search::new(&data, control, &mut agenda.board());
+    let stopped = agenda.run(&mut search, listener);
+    if std::env::var_os("TRACE").is_some() { // DEBUG
+        use crate::frames::Body; // DEBUG
+        let frames = agenda.frames(); eprintln!("{stopped:?} {:?}", agenda.progress()); // DEBUG
+        for (rule, account, _) in agenda.rules().into_iter().filter(|r| r.1.tasks > 0 && std::env::var_os("RULES").is_some()) { eprint!("{}:{}:{:.0} ", rule.text().name, account.tasks, account.work / (account.tasks as f64).min(20.0) * account.tasks as f64 / 1000.0); } // DEBUG
+        for (_, f) in frames.iter() { if f.body().kind() == "clue" { eprintln!("{}", f.body().title()); } } eprintln!(); // DEBUG
+        for t in search.targets.values() { for id in t.front() { // DEBUG
+                let f: &search::FormulaFrame = frames[id].get().unwrap(); // DEBUG
+                eprintln!("t{:<5} {:5.1} gain {:8.1} sc {:.1e} n{} a{} {} {} [{}]", frames[id].provenance.task, f.scored.size, t.gain(&f.scored), f.scatter, f.scored.residuals.noise, f.scored.residuals.aside.len(), if f.patterned {"P"} else {" "}, f.title(), frames[id].provenance.heuristic.as_deref().unwrap_or("")); // DEBUG
+        } } // DEBUG
+    } // DEBUG
+    Ok(findings::gather(&search, &agenda, control, stopped))
 }

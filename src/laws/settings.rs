@@ -28,7 +28,7 @@ pub struct Settings {
     #[arg(long, value_name = "N")]
     pub max_size: Option<usize>,
     /// The budget of work, in rough seconds of one core; unlike --time-limit it gives the same result on every run
-    /// [default: 16]
+    /// [default: 12]
     #[arg(long, value_name = "SECONDS")]
     pub effort: Option<f64>,
 }

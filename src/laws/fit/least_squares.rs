@@ -2,7 +2,7 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::{Meter, Noise, NoiseKind, Role, Rows, Tape, combine, inner_products};
+use super::{Candidates, Meter, Noise, NoiseKind, Role, Rows, Tape, combine, inner_products};
 use crate::laws::formula::Sum;
 use crate::simd::{dot, vectorised};
 
@@ -111,8 +111,14 @@ impl<'a> Fitter<'a> {
         Some(fit)
     }
 
-    /// The formula's residuals as it stands, with no slopes yet.
+    /// [`Fitter::measured`], if the formula has a finite value on every row.
     pub fn begin(&self, formula: &Sum) -> Option<Fit<'a>> {
+        self.meter.count(Candidates { screened: 0, fitted: 1 });
+        Some(self.measured(formula)).filter(|fit| fit.error.is_finite() && fit.used > 0)
+    }
+
+    /// The formula's residuals as it stands, with no slopes yet.
+    pub fn measured(&self, formula: &Sum) -> Fit<'a> {
         let mut weights = self.weights.clone();
         if self.rows.has_gaps() {
             let gaps: Vec<usize> = self.rows.gaps(&formula.columns(), &formula.labels()).collect();
@@ -123,7 +129,8 @@ impl<'a> Fitter<'a> {
         let used = weights.iter().filter(|&&weight| weight > 0.0).count();
         let (normal, scales) = (DMatrix::zeros(0, 0), DVector::zeros(0));
         let mut fit = Fit { tape, residuals: weights.clone(), weights, error: 0.0, used, jacobian: Vec::new(), normal, scales };
-        (self.measure(&mut fit).is_finite() && used > 0).then_some(fit)
+        self.measure(&mut fit);
+        fit
     }
 
     /// Evaluates the tape, and returns the squared error, which is infinite where a value is not finite.

@@ -21,15 +21,35 @@ pub use tape::{Role, Tape};
 
 use crate::agenda::Control;
 
+/// How many candidates a search has looked at.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct Candidates {
+    /// Blocks ranked at some place in a formula, each by what it would gain with every number fitted again.
+    pub screened: u64,
+    /// Formulas fitted by nonlinear least squares.
+    pub fitted: u64,
+}
+
+impl Candidates {
+    pub(crate) fn plus(self, more: Self) -> Self {
+        Self { screened: self.screened + more.screened, fitted: self.fitted + more.fitted }
+    }
+}
+
 /// Counts the work of one task, and says when the run has been cut short.
 pub struct Meter<'a> {
     control: &'a Control,
     nanoseconds: Cell<f64>,
+    pub candidates: Cell<Candidates>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(control: &'a Control) -> Self {
-        Self { control, nanoseconds: Cell::new(0.0) }
+        Self { control, nanoseconds: Cell::new(0.0), candidates: Cell::default() }
+    }
+
+    pub fn count(&self, more: Candidates) {
+        self.candidates.set(self.candidates.get().plus(more));
     }
 
     /// Adds `count` steps that each take about `nanoseconds` on one core.

@@ -93,6 +93,7 @@ pub struct Outcome {
     pub noises: Vec<Noise>,
     /// The bits of each row's value when no formula helps, under a code with heavy tails.
     unaided: Vec<f64>,
+    usual_bar: f64,
 }
 
 /// The shortest code for one formula's residuals.
@@ -117,8 +118,7 @@ impl Outcome {
         let [least, low, middle, most] = quantiles(sizes(), [0.0, 0.05, 0.5, 1.0]);
         let values: Vec<f64> = recorded().map(|value| if value.is_nan() { middle } else { value }).collect();
         let usual_bar = bars.map_or(1.0, |bars| quantiles(origins.iter().map(|&row| bars[row]), [0.5])[0]);
-        let weight = |&row: &usize| bars.map_or(1.0, |bars| usual_bar / bars[row]) + 0.0 * numbers.values[row];
-        let weights: Vec<f64> = origins.iter().map(weight).map(|weight| if weight.is_finite() { weight } else { 0.0 }).collect();
+        let weights: Vec<f64> = origins.iter().map(|&row| weight(usual_bar, numbers.values[row], bars.map(|bars| bars[row]))).collect();
 
         let keeps_sign = values.iter().all(|value| value * values[0].signum() > 0.0);
         let knees = [
@@ -139,7 +139,12 @@ impl Outcome {
         let noises: Vec<Noise> = knees[..if bars.is_some() { 1 } else { 3 }].iter().map(noise).collect();
         let unaided = noises.iter().map(cauchy_bits).reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.min(b)).collect());
         let unaided = unaided.unwrap_or_default().iter().map(|bits| bits + 1.0).collect();
-        Self { column, values, weights, noises, unaided }
+        Self { column, values, weights, noises, unaided, usual_bar }
+    }
+
+    /// The weight of any row of the table, given its value and its error bar.
+    pub fn weight(&self, value: f64, bar: Option<f64>) -> f64 {
+        weight(self.usual_bar, value, bar)
     }
 
     /// The shortest code for the first rows, given a formula's `predictions` of them. A row whose `weights` is 0 gets
@@ -199,6 +204,10 @@ impl Outcome {
         let is_exact = aside.is_empty() && deviation < 20.0 * ARITHMETIC_FLOOR;
         Residuals { bits, noise: place, deviation, aside, is_exact }
     }
+}
+
+fn weight(usual_bar: f64, value: f64, bar: Option<f64>) -> f64 {
+    Some(bar.map_or(1.0, |bar| usual_bar / bar)).filter(|weight| weight.is_finite() && !value.is_nan()).unwrap_or(0.0)
 }
 
 fn cauchy_bits(noise: &Noise) -> Vec<f64> {

@@ -157,7 +157,10 @@ impl<'a> Polisher<'a> {
     fn with_exact_coefficients(&self, formula: &Sum, fit: &mut Fit) -> Option<(Sum, Fit<'a>)> {
         self.fitter.linearise(fit, false)?;
         let bowl = Bowl::new(fit, self.variance(fit) / 16.0)?;
-        let mut order = parameters(fit, |own| own.role == Role::Coefficient);
+        // Beside a constant by group, a coefficient is only the first group's value.
+        let sums = formula.sums();
+        let is_grouped = |own: &Parameter| sums[own.sum].terms[own.term].factors.iter().any(|factor| matches!(factor.base, Base::Constant(_)));
+        let mut order = parameters(fit, |own| own.role == Role::Coefficient && !is_grouped(own));
         let doubt = |at: usize| bowl.slack(fit, at) / bowl.estimate(fit, at).abs();
         order.sort_by(|&a, &b| doubt(a).total_cmp(&doubt(b)));
         self.fitter.meter.charge(order.len() + 1, 2000.0);

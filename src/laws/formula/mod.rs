@@ -341,6 +341,20 @@ impl Sum {
         walk(self, false, visit);
     }
 
+    /// The formula with the user's named constants folded into fitted coefficients.
+    pub fn unnamed(&self) -> Self {
+        let mut formula = self.clone();
+        formula.each_term_mut(|term| {
+            for factor in &mut term.factors {
+                if let Base::Constant(Constant { by: None, values, .. }) = &factor.base {
+                    factor.base = Base::Bracket(Term::constant(Number::fitted(values[0])).into());
+                }
+            }
+        });
+        formula.flatten();
+        formula
+    }
+
     /// A copy in which every coefficient is fitted.
     pub fn with_free_coefficients(&self) -> Self {
         let mut free = self.clone();

@@ -1,6 +1,7 @@
 //! Writing a formula for people, SymPy, NumPy or LaTeX.
 
 use super::{Base, Constant, Factor, Function, Nice, Number, Sum, Term};
+use crate::table::Column;
 use crate::text::significant;
 
 /// A notation.
@@ -14,6 +15,32 @@ pub enum Style {
     Python,
     /// LaTeX, with five digits.
     Latex,
+}
+
+impl Style {
+    /// What a column is called in this notation.
+    pub fn name(self, column: &Column) -> String {
+        let is_word = column.name.chars().all(|c| c.is_alphanumeric() || c == '_') && !column.name.starts_with(|c: char| c.is_ascii_digit());
+        match self {
+            Self::Text if is_word => column.name.clone(),
+            Self::Text => format!("‹{}›", column.name),
+            Self::Sympy | Self::Python => column.symbol.clone(),
+            Self::Latex => latex_name(column.symbol.trim_end_matches('_')),
+        }
+    }
+}
+
+fn latex_name(symbol: &str) -> String {
+    const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau phi chi psi omega \
+        Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega";
+    let stem = symbol.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (stem, index) = (stem.trim_end_matches('_'), &symbol[stem.len()..]);
+    let stem = match stem {
+        _ if stem.len() == 1 => stem.to_owned(),
+        _ if GREEK.split(' ').any(|letter| letter == stem) => format!(r"\{stem}"),
+        _ => format!(r"\mathrm{{{}}}", stem.replace('_', r"\_")),
+    };
+    if index.is_empty() { stem } else { format!("{stem}_{{{index}}}") }
 }
 
 /// What each numeric column is called, in one notation.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use super::{Base, Factor, Function, Number, Prices, Sum, Term};
+use super::{Base, Constant, Factor, Function, Number, Prices, Sum, Term};
 
 impl Sum {
     /// Merges like parts, drops idle ones, and opens needless brackets.
@@ -111,6 +111,18 @@ fn flattened(term: Term) -> Term {
                 flat.coefficient = flat.coefficient.times(if odd { sign } else { Number::ONE });
                 factor.negative |= sign.value < 0.0;
                 flat.push(factor);
+            }
+            // Constants that go by one label column are one constant, and any power of it is just other values.
+            Base::Constant(Constant { name: None, by, values }) => {
+                values.iter_mut().for_each(|value| *value = value.abs().powf(exponent.value).copysign(if odd { *value } else { 1.0 }));
+                let same = flat.factors.iter_mut().find_map(|own| match &mut own.base {
+                    Base::Constant(own) if own.name.is_none() && own.by == *by => Some(own),
+                    _ => None,
+                });
+                match same {
+                    Some(same) => same.values.iter_mut().zip(values).for_each(|(own, value)| *own *= *value),
+                    None => flat.factors.push(Factor { exponent: Number::ONE, odd: true, ..factor }),
+                }
             }
             _ => flat.push(factor),
         }

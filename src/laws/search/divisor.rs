@@ -22,6 +22,8 @@ pub struct Divisor {
     pub standard_error: f64,
     /// The standard deviation of the values about their multiples.
     pub deviation: f64,
+    /// How many different values it was found from.
+    pub values: usize,
     /// The bits by which it beats values with no common unit.
     pub evidence: f64,
 }
@@ -80,6 +82,6 @@ impl Divisor {
         let evidence = evidence(per_unit, square);
         let standard_error = deviation / multiples.iter().map(|multiple| multiple * multiple).sum::<f64>().sqrt();
         let is_telling = evidence > LEAST_EVIDENCE && !(is_exact && (is_round || is_ladder)) && multiples.first() != multiples.last();
-        is_telling.then_some(Self { column, unit, standard_error, deviation, evidence })
+        is_telling.then_some(Self { column, unit, standard_error, deviation, values: values.len(), evidence })
     }
 }

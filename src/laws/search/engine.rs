@@ -15,7 +15,7 @@ use super::view::View;
 use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::laws::data::Data;
-use crate::laws::fit::{Meter, Scored, quantiles};
+use crate::laws::fit::{Candidates, Meter, Scored, quantiles};
 use crate::laws::formula::{Names, Style, Term};
 use crate::laws::verdict::independent_laws;
 use crate::text::listed;
@@ -27,6 +27,7 @@ const NEWS_BITS: f64 = 3.0;
 pub struct Search<'a> {
     pub data: &'a Data<'a>,
     pub targets: BTreeMap<usize, Target>,
+    pub candidates: Candidates,
     control: Control,
     shelf: Shelf,
     table: FrameId,
@@ -55,8 +56,8 @@ impl<'a> Search<'a> {
         let (rows, columns, has_target) = (data.table.rows, data.sample.numbers.len(), data.target.is_some());
         let table = board.add(TableFrame { name: data.table.source.clone(), rows, columns, has_target, trends_exhausted: false }, 1000.0, &[]);
         let targets = data.targets().into_iter().take_while(|_| !meter.halted()).filter_map(target).collect();
-        let (shelf, terms, progress, news) = Default::default();
-        Self { data, targets, control: control.clone(), shelf, table, terms, follows_trends: false, progress, news, saved: 0.0, is_satisfied: false }
+        let (candidates, shelf, terms, progress, news) = Default::default();
+        Self { data, targets, candidates, control: control.clone(), shelf, table, terms, follows_trends: false, progress, news, saved: 0.0, is_satisfied: false }
     }
 
     pub fn bench<'b>(&'b self, target: &'b Target, meter: &'b Meter<'b>) -> Bench<'b> {
@@ -164,14 +165,16 @@ impl<'a> Search<'a> {
 }
 
 impl Engine for Search<'_> {
-    type Finding = Vec<Finding>;
+    type Finding = (Vec<Finding>, Candidates);
 
-    fn perform(&self, task: &Task, context: Context<'_>) -> Done<Vec<Finding>> {
+    fn perform(&self, task: &Task, context: Context<'_>) -> Done<Self::Finding> {
         let meter = Meter::new(context.control);
-        Done { finding: if meter.halted() { Vec::new() } else { self.act(task, context, &meter) }, work: meter.work() }
+        let findings = if meter.halted() { Vec::new() } else { self.act(task, context, &meter) };
+        Done { finding: (findings, meter.candidates.get()), work: meter.work() }
     }
 
-    fn absorb(&mut self, task: &Task, findings: Vec<Finding>, board: &mut Board<'_>) {
+    fn absorb(&mut self, task: &Task, (findings, candidates): Self::Finding, board: &mut Board<'_>) {
+        self.candidates = self.candidates.plus(candidates);
         let mut donors = Vec::new();
         for finding in findings {
             match finding {

@@ -35,7 +35,7 @@ impl Bench<'_> {
         let Some(scored) = scored.min_by(|a, b| a.bits.total_cmp(&b.bits)) else { return (None, Vec::new()) };
         let (mut found, residuals) = (Vec::new(), &scored.residuals);
         let trial = Trial { noise: residuals.noise, aside: &residuals.aside, count: self.problem.count, relaxed: 0, kept: 1 };
-        self.finish(unnamed(&scored.formula), &trial, false, &mut found);
+        self.finish(scored.formula.unnamed().with_free_coefficients(), &trial, false, &mut found);
         (Some(scored), found)
     }
 
@@ -75,16 +75,3 @@ fn each_named(formula: &mut Sum, mut visit: impl FnMut(&mut f64)) {
     });
 }
 
-/// The form with its named constants folded into fitted coefficients.
-fn unnamed(form: &Sum) -> Sum {
-    let mut formula = form.clone();
-    formula.each_term_mut(|term| {
-        for factor in &mut term.factors {
-            if let Base::Constant(constant) = &factor.base {
-                factor.base = Base::Bracket(Term::constant(Number::fitted(constant.values[0])).into());
-            }
-        }
-    });
-    formula.flatten();
-    formula.with_free_coefficients()
-}

@@ -4,7 +4,7 @@
 //! What is left of a block says, to first order, how much it would gain with everything else fitted again.
 
 use super::dictionary::Bank;
-use crate::laws::fit::{Meter, combine, inner_products, normalise, product};
+use crate::laws::fit::{Candidates, Meter, combine, inner_products, normalise, product};
 use crate::simd::{dot, sum_over, vectorised};
 
 /// A block of which less than this share is new is lost in rounding.
@@ -52,6 +52,7 @@ impl Projection {
             return shares;
         }
         meter.charge(vectors.len() * (slope.len() + 50), 0.17 + 0.04 * (self.directions.len() + 1).next_multiple_of(4) as f64);
+        meter.count(Candidates { screened: vectors.len() as u64, fitted: 0 });
         let against: Vec<Vec<f64>> = std::iter::once(&self.residuals).chain(&self.directions).map(|own| product(own, &slope)).collect();
         let against: Vec<&[f64]> = against.iter().map(Vec::as_slice).collect();
         let squares = product(&slope, &slope);

@@ -60,7 +60,11 @@ impl Target {
 
     /// The residuals' spread as a share of the column's own.
     pub fn scatter(&self, scored: &Scored) -> f64 {
-        scored.residuals.deviation / self.spreads[scored.residuals.noise]
+        scored.residuals.deviation / self.spread(scored.residuals.noise)
+    }
+
+    pub fn spread(&self, noise: usize) -> f64 {
+        self.spreads[noise]
     }
 
     pub fn attention(&self) -> f64 {
