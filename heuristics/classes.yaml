@@ -86,14 +86,21 @@ rules:
 
   - name: split-a-class
     on: mixture
-    if: [searching, beyond >= -1, beyond <= 1, stage == 1]
+    if: [searching, beyond >= -1, beyond <= 1, surplus <= 3, stage == 1]
     do: split
     worth: 700
     because: one of {components} components may be two
 
+  - name: split-a-close-rival
+    on: mixture
+    if: [searching, beyond >= -1, beyond <= 1, surplus > 3, behind < 0.3, stage == 1]
+    do: split
+    worth: 690
+    because: with more than {components} components, this kind may yet overtake the leader
+
   - name: merge-two-classes
     on: mixture
-    if: [searching, components > 1, beyond >= -2, stage == 1]
+    if: [searching, components > 1, beyond >= -2, surplus <= 8, stage == 1]
     do: merge
     worth: 650
     because: two of {components} components may be one

@@ -26,7 +26,7 @@ mod model;
 mod search;
 mod settings;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -137,7 +137,8 @@ pub fn find(
             format!("{cause}, and it has {} and {}", table.rows, table.columns.len()),
         ));
     }
-    settings.check(table.rows)?;
+    settings.check(table)?;
+    let settings = &settings.over_declared(table);
     let rules = heuristics.rules(&[&VOCABULARY])?;
     let Profile { attributes, values, chosen, left_out } = Profile::new(table, settings)?;
     if attributes.is_empty() {
@@ -149,7 +150,11 @@ pub fn find(
     }
     let rows = Rows::new(&attributes, table.rows, values);
     let problem = search::Problem { rows: &rows, chosen: &chosen, settings };
-    let outcome = search::run(&problem, rules, control, checkpoints, listener)?;
+    // The search leaves time for describing its result, and for the caller to score every row once more.
+    let reserve = Duration::from_nanos((table.rows * (200 + 25 * attributes.len())) as u64);
+    let sooner = |deadline: Instant| deadline - reserve.min(deadline.saturating_duration_since(Instant::now()) / 2);
+    let searching = Control { deadline: control.deadline.map(sooner), ..control.clone() };
+    let outcome = search::run(&problem, rules, &searching, checkpoints, listener)?;
     let fit_seconds = start.elapsed().as_secs_f64();
 
     let classifier = Classifier::new(outcome.fit.mixture, outcome.classes, &rows);

@@ -3,10 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::Family;
+use super::model::LATTICE_FLOOR;
+use crate::table::Table;
 use crate::{Error, Result};
 
 /// The most components that a mixture may have.
 pub const MOST_CLASSES: usize = 200;
+
+/// The most reals that a user may ask to have correlated.
+const MOST_CORRELATED: usize = 500;
 
 /// The overrides of one run. The default leaves everything to the search.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +32,8 @@ pub struct Settings {
     pub steps: Vec<(String, f64)>,
     /// The degrees of freedom of the reals. Infinity makes them normal.
     pub tails: Option<f64>,
+    /// Keeps the reals independent within a class, whatever else is chosen.
+    pub independent: bool,
     /// Gives every row to a class, with no background for outliers.
     pub no_outliers: bool,
     /// Makes each component a class, even where several patch one shape.
@@ -61,14 +68,45 @@ impl Settings {
         self.classes.and(self.restarts)
     }
 
-    /// Fails if a setting is out of range for a table of `rows` rows.
-    pub fn check(&self, rows: usize) -> Result<()> {
-        let most = rows.min(MOST_CLASSES);
+    /// These settings over what AutoClass C's side files declare of the columns, if the table came with any.
+    pub(super) fn over_declared(&self, table: &Table) -> Self {
+        let mut merged = Self { families: Vec::new(), steps: Vec::new(), ..self.clone() };
+        let declared = || table.columns.iter().filter_map(|column| Some((column, column.numbers()?, column.declared?)));
+        for (column, numbers, declared) in declared() {
+            let (mean, ..) = super::data::moments(numbers.values.iter().map(|&value| (value, 1.0)));
+            let error = declared.error.or(declared.relative_error.map(|share| share * mean.abs()));
+            let step = error.map(|error| error / LATTICE_FLOOR.sqrt()).filter(|step| *step > numbers.step);
+            merged.steps.extend(step.map(|step| (column.name.clone(), step)));
+            let family = match declared.zero_point {
+                None => Some(Family::Normal),
+                Some(_) => {
+                    numbers.values.iter().all(|value| value.is_nan() || *value >= 0.0).then_some(Family::LogNormal)
+                }
+            };
+            merged
+                .families
+                .extend(family.filter(|_| !self.covariance.is_fixed()).map(|family| (column.name.clone(), family)));
+        }
+        merged.independent |= declared().next().is_some() && declared().all(|(.., one)| one.correlated.is_none());
+        merged.families.extend_from_slice(&self.families);
+        merged.steps.extend_from_slice(&self.steps);
+        merged
+    }
+
+    /// Fails if a setting is out of range for this table.
+    pub fn check(&self, table: &Table) -> Result<()> {
+        let most = table.rows.min(MOST_CLASSES);
+        let reals = table.columns.iter().filter(|column| column.numbers().is_some()).count();
+        let is_correlated = matches!(self.covariance, Covariance::Full | Covariance::Shared);
         let is_positive = |number: &f64| *number > 0.0 && number.is_finite();
         let fault = if self.classes.is_some_and(|classes| !(1..=most).contains(&classes)) {
             format!("--classes must be from 1 to {most} for this table")
         } else if self.restarts.is_some_and(|restarts| !(1..=10_000).contains(&restarts)) {
             "--restarts must be from 1 to 10000".to_owned()
+        } else if is_correlated && reals > MOST_CORRELATED {
+            format!("a full covariance takes at most {MOST_CORRELATED} columns of numbers; use --covariance diagonal")
+        } else if is_correlated && self.independent {
+            "--independent contradicts --covariance; leave one out".to_owned()
         } else if self.iterations == Some(0) {
             "--iterations must be at least 1".to_owned()
         } else if self.tolerance.is_some_and(|tolerance| tolerance != 0.0 && !is_positive(&tolerance)) {

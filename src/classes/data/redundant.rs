@@ -26,8 +26,9 @@ pub fn find(attributes: &[Attribute], values: &[Cow<'_, [f64]>], sample: &[usize
     let mut rounding = DVector::zeros(reals.len());
     for (j, &place) in reals.iter().enumerate() {
         let (coding, mut column) = (coding(place), coded.column_mut(j));
-        // A row with one wild value in several columns would otherwise make them look alike.
+
         column.iter_mut().zip(&rows).for_each(|(cell, &row)| *cell = coding.code(values[place][row]));
+        // The spread leaves wild values out, or one row that has them in several columns would make those look alike.
         let spread = column.iter().map(|cell| cell.clamp(-10.0, 10.0).powi(2)).sum::<f64>().sqrt().max(1e-300);
         column.add_scalar_mut(-column.mean());
         column /= spread;

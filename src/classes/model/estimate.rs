@@ -13,7 +13,7 @@ use crate::classes::data::{Attribute, Coding};
 use crate::classes::kernel::{Statistics, invert};
 
 /// The least variance of rounded values, in squared steps. A component at this floor puts 86% of its rows on one value.
-const LATTICE_FLOOR: f64 = 0.2;
+pub const LATTICE_FLOOR: f64 = 0.2;
 /// An empty component still counts for this many rows, so that nothing is divided by 0.
 const LEAST_ROWS: f64 = 1e-9;
 

@@ -9,7 +9,7 @@ mod packing;
 use serde::{Deserialize, Serialize};
 
 pub use counts::CountLaw;
-pub use estimate::category_term;
+pub use estimate::{LATTICE_FLOOR, category_term};
 pub use form::{FEW_OUTLIERS, Family, Form, Pool, Shape, Structure};
 pub use packing::{Packing, triangle};
 

@@ -35,8 +35,11 @@ pub struct Memory {
     pub leader: Option<FrameId>,
     /// The one to report: the leader, or if the evidence has no sharp peak, one with fewer components.
     pub favourite: Option<FrameId>,
-    /// Whether the evidence has had no sharp peak, at this stage and at an earlier one.
+    /// Whether the evidence has no clean peak.
     pub patchwork: bool,
+    /// If it had none at the last stage: the components that were then chosen.
+    pub doubted: Option<usize>,
+    /// Whether earlier stages have left no hope that more rows will give it one.
     pub settled_patchwork: bool,
     /// The log evidence per row for one component.
     pub one_class: Option<f64>,
@@ -143,8 +146,9 @@ impl Search<'_> {
             self.memory.one_class.filter(|_| is_free).map(|each| each * candidate(frames, leader).rows as f64);
         let choice =
             one_class.and_then(|one_class| ladder::choose(&fits.iter().map(rung).collect::<Vec<_>>(), one_class));
-        self.memory.favourite =
-            choice.and_then(|(count, _)| self.best(frames, |one| one.components == count)).or(Some(leader));
+        let most = candidate(frames, leader).components;
+        let count = choice.map_or(most, |(count, _)| self.memory.doubted.filter(|_| count < most).unwrap_or(count));
+        self.memory.favourite = self.best(frames, |one| one.components == count).or(Some(leader));
         self.memory.patchwork = self.memory.settled_patchwork || choice.is_some_and(|(_, is_sharp)| !is_sharp);
     }
 
@@ -162,6 +166,7 @@ impl Search<'_> {
             let standing = Standing {
                 beyond: favourite.map(from).filter(|beyond| beyond.abs() < from(best).abs()).unwrap_or(from(best)),
                 behind: ((candidate(frames, leader).evidence - best.evidence) / one.rows as f64).max(0.0),
+                surplus: from(candidate(frames, leader)),
                 leading: id == leader,
                 patchwork: self.memory.settled_patchwork,
             };
@@ -202,6 +207,7 @@ impl Engine for Search<'_> {
             self.retire(task.frame, board);
         }
         fits.into_iter().for_each(|fit| self.admit(fit, continues, board));
+        self.memory.leader = self.best(board.frames(), |_| true).or(self.memory.leader);
         self.choose(board.frames());
         self.rank(board);
         if task.rule.action() == "start" && task.step + 1 < self.problem.settings.starts().unwrap_or(1) as u64 {

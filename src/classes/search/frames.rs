@@ -33,6 +33,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
                 "fixed",
                 "beyond",
                 "behind",
+                "surplus",
                 "leading",
                 "patchwork",
                 "finalist",
@@ -123,6 +124,8 @@ pub struct Standing {
     pub beyond: f64,
     /// How much less evidence per row that one has than the best of all.
     pub behind: f64,
+    /// How many more components it has than the best of all.
+    pub surplus: f64,
     /// Whether it is the best of all.
     pub leading: bool,
     /// Whether an earlier stage found that more components only patch the classes' shapes.
@@ -146,6 +149,7 @@ impl Body for Candidate {
             "fixed" => self.fixed.into(),
             "beyond" => self.standing.beyond.into(),
             "behind" => self.standing.behind.into(),
+            "surplus" => self.standing.surplus.into(),
             "leading" => self.standing.leading.into(),
             "patchwork" => self.standing.patchwork.into(),
             "finalist" => self.finalist.into(),

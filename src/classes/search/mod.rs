@@ -126,7 +126,8 @@ pub fn run(
         }
     };
     let frames = agenda.frames();
-    let (chosen, classes) = verdict(&search, frames).unzip();
+    let is_as_asked = |classes: &Vec<Vec<usize>>| problem.settings.classes.is_none_or(|asked| asked == classes.len());
+    let (chosen, classes) = verdict(&search, frames).filter(|(_, classes)| is_as_asked(classes)).unzip();
     let fit = chosen.and_then(|id| candidate(frames, id).fit.clone()).unwrap_or_else(|| moves::fallback(problem));
     Ok(Outcome {
         classes: classes.unwrap_or_else(|| join::apart(&fit.mixture)),
@@ -170,23 +171,30 @@ fn verdict(search: &Search<'_>, frames: &Frames) -> Option<(FrameId, Vec<Vec<usi
     finer.into_iter().chain(classes(favourite)).min_by_key(|(_, classes)| classes.len())
 }
 
-/// Ends a stage. The verdict goes on, and so may the best of the other kind, since more rows pay for more correlations.
+/// Ends a stage. The verdict goes on. While more rows may change it, so do the leader and the best correlated mixture.
 fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
-    let is_last = search.memory.stage == search.stages.samples.len() && search.problem.rows.len > LARGEST_SAMPLE;
-    let (chosen, patchwork) = (verdict(search, agenda.frames()).map(|(id, _)| id), search.memory.patchwork);
-    let correlated = search.best(agenda.frames(), |one| one.correlated).filter(|_| !is_last && !patchwork);
-    for id in chosen.into_iter().chain(correlated) {
-        agenda.board().update(id, |one: &mut Candidate| one.finalist = true);
-    }
+    let (frames, memory) = (agenda.frames(), &search.memory);
+    let verdict = verdict(search, frames);
+    let (chosen, classes) = verdict.map(|(id, classes)| (id, classes.len())).unzip();
+    let components = |id: Option<FrameId>| id.map_or(0, |id| candidate(frames, id).components);
+    let is_last = memory.stage == search.stages.samples.len() && search.problem.rows.len > LARGEST_SAMPLE;
+    let is_hopeless = is_last || memory.doubted.is_some() || components(memory.leader) >= 2 * classes.unwrap_or(0);
+    let settled_patchwork = memory.patchwork && is_hopeless;
+    let others = [memory.leader, search.best(frames, |one| one.correlated)].into_iter().flatten();
+    let finalists: Vec<FrameId> = chosen.into_iter().chain(others.filter(|_| !is_last && !settled_patchwork)).collect();
     search.memory = Memory {
-        stage: search.memory.stage + 1,
+        stage: memory.stage + 1,
         leader: chosen,
         favourite: chosen,
-        patchwork,
-        settled_patchwork: patchwork,
-        one_class: search.memory.one_class,
+        patchwork: memory.patchwork,
+        doubted: memory.patchwork.then(|| components(chosen)),
+        settled_patchwork,
+        one_class: memory.one_class,
         ..Memory::default()
     };
+    for id in finalists {
+        agenda.board().update(id, |one: &mut Candidate| one.finalist = true);
+    }
 }
 
 fn tried(frames: &Frames) -> Vec<Tried> {

@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Degrees of freedom of the reals' tails, or inf for normal ones [default: chosen by the evidence]
     #[arg(long, value_name = "N")]
     tails: Option<f64>,
+    /// Keep the reals independent within a class, and choose all else by the evidence
+    #[arg(long)]
+    independent: bool,
     /// Give every row to a class, with no background for outliers
     #[arg(long)]
     no_outliers: bool,
@@ -104,6 +107,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         families: arguments.family.clone(),
         steps: arguments.step.clone(),
         tails: arguments.tails,
+        independent: arguments.independent,
         no_outliers: arguments.no_outliers,
         no_joining: arguments.no_joining,
     };
@@ -129,6 +133,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let write = |out: &Path| {
         let predictor = found.classifier.on(&table)?;
         found.classifier.save(&out.join(MODEL))?;
+        if found.report.rows < table.rows {
+            // There was no time to score every row, and an earlier run's memberships would not be this model's.
+            std::fs::remove_file(out.join(MEMBERSHIPS)).ok();
+            return Ok(());
+        }
         store::write(&out.join(MEMBERSHIPS), |file| {
             memberships::Writer::new(&found.classifier, file).write(&table, &predictor)
         })?;

@@ -8,6 +8,7 @@ use crate::table::Table;
 use crate::text::{counted, listed, significant};
 
 /// The most lines of each kind. `--json` has them all.
+const CLASSES: usize = 12;
 const INFLUENCES: usize = 3;
 const COLUMNS: usize = 15;
 const COUNTS: usize = 12;
@@ -16,7 +17,10 @@ const UNUSUAL: usize = 5;
 pub fn report(table: &Table, report: &Report, explain: bool) -> String {
     let mut parts = vec![table.summary(), headline(table, report)];
     if report.classes > 1 {
-        parts.extend(report.profiles.iter().map(|class| profile(class, report)));
+        parts.extend(report.profiles.iter().take(CLASSES).map(|class| profile(class, report)));
+        if let Some(rest) = report.profiles.get(CLASSES..).filter(|rest| !rest.is_empty()) {
+            parts.push(format!("The other classes have {} rows.", listed(rest.iter().map(|class| class.rows))));
+        }
     }
     parts.extend([columns(report), evidence(report), unusual(report)]);
     if explain {
@@ -45,8 +49,14 @@ fn headline(table: &Table, report: &Report) -> String {
     if report.stop != Stop::Finished {
         let cause = if report.stop == Stop::TimeLimit { "reached its time limit" } else { "was interrupted" };
         text += &format!("\nThe run {cause}, so this is the best so far");
-        text +=
-            &if report.rows < table.rows { format!(", described from {} rows.", report.rows) } else { ".".to_owned() };
+        text += &if report.rows < table.rows {
+            format!(
+                ", described from {} rows. For memberships, give its --out folder to `abduce predict`.",
+                report.rows
+            )
+        } else {
+            ".".to_owned()
+        };
     }
     if report.resumed {
         text += "\nThe run went on from its checkpoint.";
@@ -79,10 +89,15 @@ fn profile(class: &Class, report: &Report) -> String {
 /// A column within a class and in the whole table. Of a category it shows the level that the class favours most.
 fn contrast(within: &Values, column: &ColumnModel) -> (String, String) {
     let numbers = |mean: f64, deviation: f64| {
-        let extra = (mean.abs() / deviation).log10().clamp(0.0, 12.0).ceil();
         let unit = column.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
-        let digits = if extra.is_nan() || deviation == 0.0 { 3 } else { 2 + extra as usize };
-        format!("{} ± {}{unit}", significant(mean, digits), significant(deviation, 2))
+        let step = column.step.unwrap_or(0.0);
+        // Both end at the deviation's second digit, or one digit past the column's step.
+        let place = deviation.max(step).log10().floor() - 1.0;
+        let shown = |value: f64| match value.abs().log10().floor() - place + 1.0 {
+            digits if digits >= 1.0 => significant(value, digits.min(15.0) as usize),
+            _ => "0".to_owned(),
+        };
+        format!("{} ± {}{unit}", shown(mean), shown(deviation))
     };
     match (within, &column.overall) {
         (Values::Numbers { mean, deviation }, Values::Numbers { mean: centre, deviation: spread }) => {

@@ -23,7 +23,8 @@ impl Move<'_> {
     pub(super) fn recode(&mut self, parent: &Mixture) -> Option<()> {
         let memberships = self.fitter.scores(parent)?.memberships;
         let (members, form) = (self.members(&memberships), &parent.form);
-        let wishes: Vec<Wish> = (0..form.families.len()).map(|place| self.wish(place, form, &members)).collect();
+        let wish = |place| self.fitter.control.halted().is_none().then(|| self.wish(place, form, &members));
+        let wishes: Vec<Wish> = (0..form.families.len()).map(wish).collect::<Option<_>>()?;
         let propose = |choose: &dyn Fn(usize, &Wish) -> Family| -> Vec<Family> {
             wishes
                 .iter()

@@ -27,6 +27,9 @@ impl Move<'_> {
     /// Ranks structures on the present statistics, and pursues the best. `switch` allows correlations, or forbids them.
     pub(super) fn reshape(&mut self, parent: &Mixture, switch: bool) -> Option<()> {
         let (rows, reals, count) = (self.fitter.rows.len, parent.form.packing().size, parent.components.len());
+        if switch && self.problem.settings.independent {
+            return None;
+        }
         let mut form = parent.form.clone();
         let statistics = if switch {
             form.structure = Structure::first(!form.structure.correlated, reals, rows);

@@ -19,7 +19,9 @@ impl Move<'_> {
             Some(classes) if components > 1 || settings.starts().is_some() => classes,
             _ => components.min(rows.div_ceil(8)),
         };
-        let correlated = correlated || (settings.starts().is_some() && rows > 10 * self.fitter.rows.attributes.len());
+        // No search will follow to choose a structure, so these starts allow correlations where there are rows for them.
+        let is_tall = self.fitter.rows.attributes.len() < (rows / 10).min(150);
+        let correlated = (correlated || (settings.starts().is_some() && is_tall)) && !settings.independent;
         let mixture = self.seeded(&first_form(self.problem, rows, correlated, logarithms), count, false)?;
         self.pursue(mixture)
     }
