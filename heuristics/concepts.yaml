@@ -164,7 +164,7 @@ rules:
     on: function
     if: [share = 1]
     do: accumulate
-    worth: 520
+    worth: 580
     because: "Combine the values of {name} up to n."
   - name: undo-a-function
     on: function
@@ -181,7 +181,7 @@ rules:
   - name: compose-functions
     on: function
     do: compose
-    worth: 560
+    worth: 620
     because: "{name} takes and gives numbers, so it composes with others."
   - name: blend-with-the-argument
     on: function
@@ -252,7 +252,7 @@ rules:
     on: class
     if: [share < 0.55]
     do: pair
-    worth: 740
+    worth: 700
     because: "See which numbers can be made from two of {name}."
   - name: values-of-a-kind
     on: function
@@ -262,7 +262,7 @@ rules:
     because: "Ask when {name} has a value of a known kind."
   - name: arguments-of-a-kind
     on: class
-    if: [share < 0.55, not regular]
+    if: [share < 0.55]
     do: preimage
     worth: 600
     because: "Ask when a known function has its value among {name}."
@@ -270,7 +270,7 @@ rules:
     on: class
     if: [share < 0.55]
     do: image
-    worth: 500
+    worth: 580
     because: "See where the known functions take {name}."
   - name: members-that-stay
     on: class
@@ -298,6 +298,12 @@ rules:
     do: count
     worth: 620
     because: "{name} are spread unevenly, so count them up to n."
+  - name: total-the-members
+    on: class
+    if: [share < 0.7]
+    do: accumulate
+    worth: 580
+    because: "Combine the first so many of {name}."
   - name: list-the-members
     on: class
     if: [share < 0.7]
@@ -362,25 +368,25 @@ rules:
     on: class
     if: [share < 1]
     do: include
-    worth: 860
+    worth: 820
     because: "{name} may lie inside a known class, or hold one."
   - name: look-for-bounds
     on: function
     if: [share = 1, not regular, not increasing]
     do: dominate
-    worth: 780
+    worth: 880
     because: "{name} may be bounded by a known function."
   - name: bound-the-gaps
     on: class
     if: [share < 0.3, not regular]
     do: bracket
-    worth: 660
+    worth: 560
     because: "{name} thin out, so ask how far away the next one can be."
   - name: look-between-members
     on: class
     if: [share < 0.5, not regular]
     do: interleave
-    worth: 660
+    worth: 560
     because: "{name} may fall in every gap of a sparser class."
   - name: seek-a-counterexample
     on: conjecture

@@ -28,6 +28,8 @@ pub struct Concept {
     pub prints: Vec<u64>,
     /// A hash that its shifted and scaled copies share.
     pub shape: u64,
+    /// A hash that it shares with the concepts that differ from it at small numbers only.
+    pub tail: u64,
     pub traits: Traits,
 }
 
@@ -48,6 +50,8 @@ pub struct Traits {
     pub regular: bool,
     /// It is built from operations alone, with no search or count over the numbers.
     pub formula: bool,
+    /// It is its part moved along by a constant.
+    pub shifted: bool,
     /// The number of steps in its definition, written out in full.
     pub size: u32,
     pub increasing: bool,
@@ -56,6 +60,8 @@ pub struct Traits {
     pub commutative: bool,
     pub associative: bool,
     pub idempotent: bool,
+    /// Its result is always one of its arguments.
+    pub selective: bool,
     /// The e with a ∘ e = a.
     pub identity: Option<u64>,
     pub order: bool,
@@ -120,6 +126,7 @@ impl Body for Concept {
             "commutative" => traits.commutative.into(),
             "associative" => traits.associative.into(),
             "idempotent" => traits.idempotent.into(),
+            "selective" => traits.selective.into(),
             "identity" => traits.identity.is_some().into(),
             "order" => traits.order.into(),
             "equivalence" => traits.equivalence.into(),

@@ -106,7 +106,7 @@ impl Exploration {
         for (name, program, worth) in given.concepts {
             let lab = lab::Lab::new(agenda.frames(), &search.cache, &control);
             let (concept, _) = search::survey::survey(&lab, Term::Written(program), "", !settings.no_machine);
-            search.admit(Concept { name: Some(name), ..concept }, bits(worth), &[], &mut agenda.board());
+            search.admit(Concept { name: Some(name), ..concept }, bits(worth), None, &mut agenda.board());
         }
         Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
     }
@@ -155,7 +155,7 @@ impl Exploration {
         &self.search.memory.learned
     }
 
-    /// Doubles a frame's worth, as far as it can go, and so draws the search to it and its descendants.
+    /// Doubles a frame's worth, and so draws the search to it and its descendants.
     pub fn boost(&mut self, id: FrameId) {
         self.search.memory.ledger.entry_mut(id).boost += BOOST;
         self.search.review(&mut self.agenda.board());

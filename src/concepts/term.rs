@@ -153,6 +153,8 @@ pub enum Term {
     Fold(Id, Id, Side),
     /// ∘ over f(1), …, f(n).
     Accumulate(Id, Side),
+    /// ∘ over the first n members of S.
+    Amass(Id, Id),
     /// How many members of S are at most n.
     Census(Id),
     /// The nth member of S.
@@ -225,6 +227,7 @@ impl Term {
             | Sift(a, b)
             | Parts(a, b, _)
             | Compose(a, b)
+            | Amass(a, b)
             | Splits(a, b)
             | Ways(a, b, _)
             | Both(a, b)

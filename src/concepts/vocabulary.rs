@@ -8,7 +8,7 @@ macro_rules! actions {
         const ACTIONS: &[Action] = &[$(Action { name: $name, on: &$on, settings: actions!(@or $($settings)?) }),*];
         const MEASURES: &[&str] = &[
             "given", "known", "share", "variety", "size", "regular", "formula", "increasing", "growing", "commutative",
-            "associative", "idempotent", "identity", "order", "equivalence", "tallies", $(concat!("after-", $name)),*
+            "associative", "idempotent", "selective", "identity", "order", "equivalence", "tallies", $(concat!("after-", $name)),*
         ];
     };
     (@or $settings:expr) => { $settings };
@@ -32,7 +32,7 @@ actions! {
     "coalesce" on ["operation"];
     "fix" on ["operation"] with &[Setting { name: "example", default: 2.0, range: 1.0..=100.0 }];
     "recur" on ["operation"] with &[Setting { name: "second", default: 1.0, range: 1.0..=100.0 }];
-    "accumulate" on ["operation", "function"];
+    "accumulate" on ["operation", "function", "class"];
     "count" on ["collection", "class"];
     "list" on ["class"];
     "step" on ["class"];

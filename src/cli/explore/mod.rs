@@ -1,6 +1,9 @@
 //! `abduce explore`.
 
 mod narrate;
+mod panes;
+#[path = "../watch/mod.rs"]
+mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -57,7 +60,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         }
         None => Exploration::new(&settings, heuristics, control)?,
     };
-    let stop = narrate::run(&mut exploration, session, arguments.show.is_none());
+    let stop = if arguments.watch {
+        watch::run(&mut panes::Panes::new(&mut exploration), "abduce explore", &session.control)?
+    } else {
+        narrate::run(&mut exploration, session, arguments.show.is_none())
+    };
     let report = exploration.report(stop);
     let saved = session.flags.out.iter().try_for_each(|out| save(&exploration, out));
     let Some(wanted) = &arguments.show else {

@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use super::notice::tightness;
 use super::{Claim, Conjecture, SLIGHT};
 use crate::concepts::lab::{Horizon, Lab, Scramble};
 use crate::concepts::language::Value;
@@ -33,8 +34,12 @@ impl Claim {
             return None;
         }
         let roots = self.roots(lab);
-        let is_slight = is_shallow || (self.arity() == 1 && self.is_routine(lab));
-        let surcharge = 0.2 * excused as f32 + if is_slight { SLIGHT } else { 0.0 };
+        let is_slight = (is_shallow && !self.mixes_operations(lab))
+            || self.is_routine(lab)
+            || self.is_circular(lab)
+            || self.is_understated(lab);
+        let surcharge =
+            0.2 * excused as f32 + if is_slight { SLIGHT } else { f32::from(is_shallow) - self.surprise(lab) };
         let topic = if roots.is_empty() { print(self.parts()) } else { print((self.arity(), roots)) };
         let (checked, witness) = (evidence.checked, None);
         Some(Conjecture { claim: self, exceptions, checked, attacks: 0, witness, surcharge, topic, after_concepts: 0 })
@@ -43,38 +48,125 @@ impl Claim {
     /// A claim is trivial if it still holds when a concept that it rests on is given meaningless values: it then
     /// follows from how its sides were built, whatever they were built from.
     fn is_trivial(&self, lab: &Lab<'_>, exceptions: usize) -> bool {
-        let is_rewritten = matches!(*self, Self::Same(ref term, Some(other)) if unfolds(lab, term, other));
+        let are_twins = |a, b| lab.concept(a).sort == Sort::Class && lab.concept(a).tail == lab.concept(b).tail;
+        let is_rewritten = match *self {
+            // To distribute over the choice of the greater is only to keep order.
+            Self::Distributes(_, over) => lab.concept(over).traits.selective,
+            // That the greater of two functions is one of them is a bound, and is stated as one.
+            Self::Same(Term::Combine(op, f, g), known)
+                if lab.concept(op).traits.idempotent && [f, g].contains(&known) =>
+            {
+                true
+            }
+            Self::Same(ref term, Some(other)) => {
+                unfolds(lab, term, other) || term.parts().into_iter().any(|part| are_twins(part, other))
+            }
+            Self::Subset(inner, outer) => are_twins(inner, outer),
+            _ => false,
+        };
         is_rewritten || self.survives(lab, Scramble::Shift, exceptions)
     }
 
     /// Whether it holds with a stand-in for any one of the concepts that tie its sides together.
     fn survives(&self, lab: &Lab<'_>, how: Scramble, exceptions: usize) -> bool {
         let suspects = match *self {
-            Self::Subset(a, b) | Self::AtMost(Some(a), Some(b)) => {
-                let theirs = ancestors(lab, &[b]);
-                ancestors(lab, &[a]).into_iter().filter(|id| theirs.contains(id)).collect()
+            Self::Subset(..) | Self::Same(_, Some(_)) => {
+                let [mut one, other] = self.ancestries(lab).unwrap_or_default();
+                // An equivalence that does not need some irregular part of its new side is only padded with it.
+                let may_pad = |id: &FrameId| matches!(self, Self::Same(..)) && !lab.concept(*id).traits.regular;
+                one.retain(|id| other.contains(id) || may_pad(id));
+                one
             }
             Self::Within(..) | Self::Separates(..) => Vec::new(),
             _ => ancestors(lab, &self.parts()),
         };
-        let is_spoilable = |id: &FrameId| match how {
-            Scramble::Shift => !lab.concept(*id).is_universe(),
-            Scramble::Thin => lab.concept(*id).sort == Sort::Collection,
-        };
+        let is_spoilable = |id: &FrameId| how == Scramble::Shift || lab.concept(*id).sort == Sort::Collection;
         suspects.into_iter().filter(is_spoilable).any(|id| {
             let evidence = lab.scrambling(id, how, |lab| self.check(lab, Horizon::Near));
             evidence.failures.len() <= exceptions && evidence.checked >= 8
         })
     }
 
-    /// Whether school algebra settles it: it is about polynomials and periodic classes only.
+    /// The concepts of one number under each of its two sides.
+    fn ancestries(&self, lab: &Lab<'_>) -> Option<[Vec<FrameId>; 2]> {
+        let sides = match *self {
+            Self::Same(ref term, other) => [term.parts(), Vec::from_iter(other)],
+            Self::AtMost(low, high) => [Vec::from_iter(low), Vec::from_iter(high)],
+            Self::Subset(a, b) | Self::Within(a, b) | Self::Separates(a, b) => [vec![a], vec![b]],
+            _ => return None,
+        };
+        Some(sides.map(|side| ancestors(lab, &side)))
+    }
+
+    /// Whether its concepts rest on more than one operation.
+    fn mixes_operations(&self, lab: &Lab<'_>) -> bool {
+        let below = ancestors(lab, &self.parts()).into_iter().flat_map(|id| lab.concept(id).term.parts());
+        let is_operation =
+            |id: &FrameId| lab.concept(*id).sort == Sort::Operation && !lab.concept(*id).traits.selective;
+        distinct(below.chain(self.parts()).filter(is_operation)).len() > 1
+    }
+
+    /// The bits that it earns for tying together sides that were built from different things.
+    fn surprise(&self, lab: &Lab<'_>) -> f32 {
+        let is_apart = self
+            .ancestries(lab)
+            .is_some_and(|[one, other]| !other.is_empty() && one.iter().all(|id| !other.contains(id)));
+        let bridge = f32::from(is_apart) + if self.mixes_operations(lab) { 1.0 } else { -1.0 };
+        let is_denial = matches!(*self, Self::Subset(_, outer) if matches!(lab.concept(outer).term, Term::Not(_)) && !lab.concept(outer).traits.regular);
+        match *self {
+            _ if is_denial => -1.0,
+            Self::Always(Term::Ways(..), _) => 2.0,
+            Self::Same(..) => 1.0 + bridge,
+            Self::Subset(..) => bridge,
+            Self::AtMost(Some(low), Some(high)) => {
+                4.0 * tightness(&lab.table(low, Horizon::Usual), &lab.table(high, Horizon::Usual)).unwrap_or(0.0) as f32
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// Whether one side is defined by way of the class that the other is, or is directly made from.
+    fn is_circular(&self, lab: &Lab<'_>) -> bool {
+        let Some([one, other]) = self.ancestries(lab) else { return false };
+        match *self {
+            Self::Same(_, Some(known)) => {
+                let mut bases = lab.concept(known).term.parts().into_iter().chain([known]);
+                bases.any(|id| lab.concept(id).sort == Sort::Class && one.contains(&id))
+            }
+            Self::Subset(inner, outer) => other.contains(&inner) || one.contains(&outer),
+            _ => false,
+        }
+    }
+
+    /// Whether it compares two functions loosely where they are in fact equal, so that a plainer claim says as much.
+    fn is_understated(&self, lab: &Lab<'_>) -> bool {
+        let Self::Same(Term::Compare(relation, f, g), Some(class)) = *self else { return false };
+        let members: Vec<u64> = lab.concept(class).examples.iter().skip(1).flatten().copied().collect();
+        let at = |side| lab.at(side, &members, Horizon::Usual, &mut Horizon::Usual.fuel());
+        !lab.concept(relation).traits.equivalence && at(f) == at(g)
+    }
+
+    /// Whether school algebra settles it: it only sorts two numbers, or is about polynomials and periodic
+    /// classes alone.
     fn is_routine(&self, lab: &Lab<'_>) -> bool {
+        let selects = |id: FrameId| lab.concept(id).traits.selective;
+        match *self {
+            Self::Balances(_, one, other) if selects(one) || selects(other) => {
+                return true;
+            }
+            // A law of a composite function follows from the laws of its parts.
+            Self::Carries(f, ..) => return matches!(lab.concept(f).term, Term::Compose(..) | Term::Combine(..)),
+            _ if self.arity() > 1 => return false,
+            _ => {}
+        }
         let is_plain = |id| {
             let concept = lab.concept(id);
             !concept.sort.is_tabled() || concept.traits.formula || concept.traits.regular
         };
-        let searches =
-            matches!(self, Self::Same(Term::Accumulate(..) | Term::Fold(..), _) | Self::Always(Term::Ways(..), _));
+        let searches = matches!(
+            self,
+            Self::Same(Term::Accumulate(..) | Term::Amass(..) | Term::Fold(..), _) | Self::Always(Term::Ways(..), _)
+        );
         let sums = |id| matches!(lab.concept(id).term, Term::Accumulate(..));
         !searches && ancestors(lab, &self.parts()).into_iter().all(|id| is_plain(id) && !sums(id))
     }
@@ -99,7 +191,7 @@ impl Claim {
 
 /// The concepts of one number among these and in their definitions.
 fn ancestors(lab: &Lab<'_>, parts: &[FrameId]) -> Vec<FrameId> {
-    let tabled = parts.iter().copied().filter(|&id| lab.concept(id).sort.is_tabled());
+    let tabled = parts.iter().copied().filter(|&id| lab.concept(id).sort.is_tabled() && !lab.concept(id).is_universe());
     distinct(tabled.flat_map(|id| std::iter::once(id).chain(ancestors(lab, &lab.concept(id).term.parts()))))
 }
 

@@ -12,6 +12,9 @@ const LEAST_BITS: f32 = 22.0;
 /// The share of numbers at which a bound must be met exactly.
 const LEAST_TIGHTNESS: f64 = 0.08;
 
+/// For each sort, its best concepts. They are the rivals in the tests of subsumption.
+pub type Peers = [Vec<FrameId>; Sort::COUNT];
+
 /// The algebraic laws that an operation might obey by itself.
 pub fn laws(concept: &Concept) -> Vec<Claim> {
     let is_closed =
@@ -22,16 +25,9 @@ pub fn laws(concept: &Concept) -> Vec<Claim> {
     Vec::new()
 }
 
-/// The claims that an action finds between a concept and a partner. `peers` are the best concepts of the partner's
-/// sort, and `relations` the best relations.
-pub fn between(
-    lab: &Lab<'_>,
-    action: &str,
-    concept: &Concept,
-    partner: &Concept,
-    peers: &[FrameId],
-    relations: &[FrameId],
-) -> Vec<Claim> {
+/// The claims that an action finds between a concept and a partner.
+pub fn between(lab: &Lab<'_>, action: &str, concept: &Concept, partner: &Concept, best: &Peers) -> Vec<Claim> {
+    let (peers, relations) = (&best[partner.sort as usize], &best[Sort::Relation as usize]);
     let both_ways = [(concept, partner), (partner, concept)].into_iter().filter(|(a, b)| a.id != b.id);
     match action {
         "balance" => {
@@ -45,8 +41,10 @@ pub fn between(
         "carry" => carried(lab, concept, partner, peers, relations),
         "include" => both_ways.filter_map(|(inner, outer)| inclusion(lab, inner, outer, peers)).collect(),
         "dominate" => both_ways.filter_map(|(low, high)| bound(lab, low.id, high.id, peers)).collect(),
-        "bracket" => Vec::from_iter(bracket(lab, concept, partner, peers)),
-        "interleave" => both_ways.filter_map(|(class, posts)| interleaving(lab, class, posts)).collect(),
+        "bracket" => Vec::from_iter(for_the_sparsest(lab, concept, best, |class| bracket(lab, class, partner, peers))),
+        "interleave" => both_ways
+            .filter_map(|(class, posts)| for_the_sparsest(lab, class, best, |class| interleaving(lab, class, posts)))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -84,7 +82,15 @@ fn carried(
         let conditions = std::iter::once(None).chain(relations.iter().filter(is_common).copied().map(Some));
         conditions.map(|when| Claim::Carries(function.id, from, to.id, when)).find(|claim| holds(lab, claim))
     };
-    operations.iter().filter(|&&from| lab.concept(from).traits.associative).filter_map(weakest).collect()
+    // Under a condition, different operations may come to the same thing. The best of them speaks for the rest.
+    let mut is_first = true;
+    let is_news = |claim: &Claim| matches!(claim, Claim::Carries(.., None)) || std::mem::take(&mut is_first);
+    operations
+        .iter()
+        .filter(|&&from| lab.concept(from).traits.associative)
+        .filter_map(weakest)
+        .filter(is_news)
+        .collect()
 }
 
 /// Whether every member of `inner` past the first few numbers is in `outer`.
@@ -95,17 +101,26 @@ fn lies_in(inner: &Table, outer: &Table) -> bool {
 fn inclusion(lab: &Lab<'_>, inner: &Concept, outer: &Concept, peers: &[FrameId]) -> Option<Claim> {
     let table = |id| lab.table(id, Horizon::Usual);
     let (inside, outside) = (table(inner.id), table(outer.id));
-    // If k members all lie in a class of density p, chance would have had to win k·log2(1/p) bits.
-    let bits = inner.traits.variety * -outer.traits.share.log2();
-    if bits < LEAST_BITS || !lies_in(&inside, &outside) {
+    if !lies_in(&inside, &outside) {
         return None;
     }
-    let is_between = |peer| lies_in(&inside, &table(peer)) && lies_in(&table(peer), &outside);
+    // If k members all lie in a class of density p, chance would have had to win k·log2(1/p) bits.
+    let horizon = if inner.traits.known as usize > Horizon::Usual.top() { Horizon::Wide } else { Horizon::Usual };
+    let (members, outer_members) = (lab.table(inner.id, horizon).listed(), lab.table(outer.id, horizon));
+    let density = outer_members.listed().len() as f32 / outer_members.known() as f32;
+    if members.partition_point(|&n| n <= outer_members.known() as u64) as f32 * -density.log2() < LEAST_BITS {
+        return None;
+    }
+    let is_between = |peer| {
+        ![inner.tail, outer.tail].contains(&lab.concept(peer).tail)
+            && lies_in(&inside, &table(peer))
+            && lies_in(&table(peer), &outside)
+    };
     (!betters(lab, peers, [inner.id, outer.id]).any(is_between)).then_some(Claim::Subset(inner.id, outer.id))
 }
 
 /// If `low` is never above `high`, the share of numbers at which they meet.
-fn tightness(low: &Table, high: &Table) -> Option<f64> {
+pub(super) fn tightness(low: &Table, high: &Table) -> Option<f64> {
     let (mut met, mut all) = (0, 0);
     for (&a, &b) in low.values.iter().zip(&high.values).skip(13).take_while(|&(&a, &b)| a.max(b) <= NONE) {
         (a <= b && b != NONE).then_some(())?;
@@ -121,6 +136,18 @@ fn bound(lab: &Lab<'_>, low: FrameId, high: FrameId, peers: &[FrameId]) -> Optio
     tightness(&below, &above).filter(|share| (LEAST_TIGHTNESS..0.9).contains(share))?;
     let is_between = |peer| tightness(&below, &table(peer)).and_then(|_| tightness(&table(peer), &above)).is_some();
     (!betters(lab, peers, [low, high]).any(is_between)).then_some(Claim::AtMost(Some(low), Some(high)))
+}
+
+/// A claim that a class has members here and there, unless it holds of a better class inside that one.
+fn for_the_sparsest(
+    lab: &Lab<'_>,
+    class: &Concept,
+    best: &Peers,
+    claim: impl Fn(&Concept) -> Option<Claim>,
+) -> Option<Claim> {
+    let table = |id| lab.table(id, Horizon::Usual);
+    let implies = |peer| lies_in(&table(peer), &table(class.id)) && claim(lab.concept(peer)).is_some();
+    claim(class).filter(|_| !betters(lab, &best[Sort::Class as usize], [class.id; 2]).any(implies))
 }
 
 /// That a class always has a member between n and f(n), for the least such f among the better functions.

@@ -21,6 +21,8 @@ pub struct Entry {
     pub binds: Option<u8>,
     /// The noun for an operation's result.
     pub result: Option<String>,
+    /// How many members a class has in its first table, which tells it from those that only begin like it.
+    members: Option<f32>,
     terms: Vec<u64>,
 }
 
@@ -35,10 +37,12 @@ pub struct Familiar {
 pub fn look_up(concept: &Concept) -> Option<Familiar> {
     let side = EXAMPLE_SIDE as usize;
     let example = |place: usize| concept.examples.get(place).map(|value| value.unwrap_or(0));
-    let skipped = usize::from(concept.sort == Sort::Function || (concept.sort == Sort::Class && example(0) == Some(1)));
+    let skipped = usize::from(concept.sort == Sort::Function);
     let orders: &[bool] =
         if matches!(concept.sort, Sort::Operation | Sort::Relation) { &[false, true] } else { &[false] };
-    let entries = GLOSSARY.iter().filter(|entry| entry.sort == concept.sort);
+    let entries = GLOSSARY.iter().filter(|entry| {
+        entry.sort == concept.sort && entry.members.is_none_or(|members| members == concept.traits.variety)
+    });
     let matches = |found: &Familiar| {
         let place = |at: usize| if found.is_turned { at % side * side + at / side } else { at + skipped };
         found.entry.terms.iter().enumerate().all(|(at, &term)| example(place(at)) == Some(term))

@@ -46,17 +46,23 @@ impl Exploration {
 }
 
 impl Names {
-    /// Looks up the frames that are new, and returns a writer for all of them. Each name goes to its first match.
+    /// Looks up the frames that are new, and returns a writer for all of them. Each name goes to its best match.
     pub fn writer<'a>(&'a mut self, frames: &'a Frames) -> Writer<'a> {
         for id in (self.seen..frames.next_id().0).map(FrameId) {
-            let found = frames[id].get().and_then(glossary::look_up);
-            if let Some(found) =
-                found.filter(|found| self.familiar.values().all(|used| used.entry.name != found.entry.name))
-            {
+            let Some(found) = frames[id].get().and_then(glossary::look_up) else { continue };
+            let holder =
+                self.familiar.iter().find(|(_, used)| used.entry.name == found.entry.name).map(|(&holder, _)| holder);
+            if holder.is_none_or(|holder| frames[holder].worth < frames[id].worth) {
+                self.familiar.retain(|&other, _| Some(other) != holder);
                 self.familiar.insert(id, found);
             }
         }
         self.seen = frames.next_id().0;
+        self.as_they_stand(frames)
+    }
+
+    /// A writer that knows only the names looked up so far.
+    pub fn as_they_stand<'a>(&'a self, frames: &'a Frames) -> Writer<'a> {
         Writer { frames, names: self }
     }
 }

@@ -65,10 +65,17 @@ impl Writer<'_> {
         {
             let (a, b) = (&arguments[0], &arguments[arguments.len() - 1]);
             let (a, b) = if found.is_turned { (b, a) } else { (a, b) };
+            // Only + and × are left to the reader to group.
             let binds = found.entry.binds.unwrap_or(0);
-            let left = a.within(if binds == 8 { TIGHT } else { binds });
+            let (left_binds, right_binds) = match binds {
+                0 => (0, 0),
+                _ if pattern.contains("({a})") => (0, 0),
+                5 | 6 => (binds, binds + 1),
+                _ => (TIGHT, TIGHT),
+            };
+            let left = a.within(left_binds);
             let (before, after) = pattern.split_once("{b}").unwrap_or((pattern, ""));
-            let right = if pattern.contains("{b}") { b.within(binds + u8::from(binds > 0)) } else { String::new() };
+            let right = if pattern.contains("{b}") { b.within(right_binds) } else { String::new() };
             let filled = format!("{}{right}{}", before.replace("{a}", &left), after.replace("{a}", &left));
             return Text(filled, found.entry.binds.unwrap_or(TIGHT));
         }
@@ -124,7 +131,8 @@ impl Writer<'_> {
         let two = |id: Id, x: &Text, y: &Text| self.apply(id, &[x.clone(), y.clone()], depth);
         let side = |side: Side| self.side(side, n, depth).within(1);
         let operand = |side: Side| self.side(side, n, depth);
-        let (members, m) = (|class: Id| self.members(class, depth), n.within(1));
+        let (members, m) =
+            (|class: Id| self.members(class, depth), n.within(if term.is_pointwise() { 1 } else { TIGHT }));
         let (handle, result) = (|id: Id| self.handle(id), |id: Id| self.result(id));
         phrase(match *term {
             Written(ref program) => return self.expression(program, &program.body),
@@ -176,10 +184,8 @@ impl Writer<'_> {
                 format!("the {} of {} over {k} in the {}", result(op), one(f, k).within(1), one(bags, n))
             }
             Accumulate(op, None) => format!("the {} of 1, …, {m}", result(op)),
-            Accumulate(op, Some(f)) => match self.concept(f).term {
-                Nth(class) => format!("the {} of the first {m} {}", result(op), members(class)),
-                _ => format!("the {} of {} for {k} = 1, …, {m}", result(op), one(f, k).within(1)),
-            },
+            Accumulate(op, Some(f)) => format!("the {} of {} for {k} = 1, …, {m}", result(op), one(f, k).within(1)),
+            Amass(op, class) => format!("the {} of the first {m} {}", result(op), members(class)),
             Census(class) => format!("the number of {} up to {m}", members(class)),
             Nth(class) => format!("the {}th of the {}", n.within(TIGHT), members(class)),
             Next(class) => format!("the least of the {} above {m}", members(class)),

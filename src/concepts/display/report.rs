@@ -144,7 +144,10 @@ impl Exploration {
 
     /// The result so far, after a last appraisal.
     pub fn report(&mut self, stop: Stop) -> Report {
-        self.search.memory.ledger.appraise(self.agenda.frames());
+        // The newest frames learn their own costs in one pass, and pass them on in the next.
+        for _ in 0..2 {
+            self.search.memory.ledger.appraise(self.agenda.frames());
+        }
         let [mut concepts, mut conjectures, mut refuted] = self.ranked();
         conjectures.truncate(MOST_CONJECTURES);
         refuted.truncate(MOST_REFUTED);

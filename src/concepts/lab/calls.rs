@@ -21,7 +21,7 @@ pub enum Operator<'a> {
 
 impl Operator<'_> {
     /// The result, which is unknown if the fuel runs out.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: u64, b: u64, fuel: &mut Fuel) -> u64 {
         fuel.0 -= 1;
         match self {

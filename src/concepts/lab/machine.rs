@@ -43,7 +43,7 @@ impl Machine {
     pub const RELATIONS: [Self; 3] = [Self::Equal, Self::AtMost, Self::Divides];
 
     /// The result on two numbers. A machine of one argument has none.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: u64, b: u64) -> u64 {
         let bounded = |number: Option<u64>| number.filter(|&number| number < NONE).unwrap_or(UNKNOWN);
         match self {
@@ -69,7 +69,7 @@ impl Machine {
     /// The values at 0 to `top` of a machine of one argument.
     pub fn table(self, top: usize) -> Vec<u64> {
         let mut totients: Vec<u64> = (0..=top as u64).collect();
-        for prime in primal::Primes::all().take_while(|&prime| prime <= top) {
+        for prime in primal::Sieve::new(top).primes_from(2).take_while(|&prime| prime <= top) {
             totients.iter_mut().step_by(prime).for_each(|value| *value -= *value / prime as u64);
         }
         if self == Self::PrimeTest {

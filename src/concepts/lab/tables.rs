@@ -128,10 +128,11 @@ impl Lab<'_> {
                 start.chain((1..=bags.top()).map(fold)).collect()
             }
             Term::Accumulate(operation, function) => {
-                let operator = self.operator(operation);
-                let mut values = self.at(function, &Vec::from_iter(0..=horizon.top() as u64), horizon, fuel)?;
-                (2..values.len()).for_each(|n| values[n] = operator.apply(values[n - 1], values[n], fuel));
-                values
+                let values = self.at(function, &Vec::from_iter(0..=horizon.top() as u64), horizon, fuel)?;
+                self.running(operation, values, fuel)
+            }
+            Term::Amass(operation, class) => {
+                self.running(operation, start.chain(self.members(class, horizon)).collect(), fuel)
             }
             Term::Census(class) => {
                 let class = table(class);
@@ -154,6 +155,12 @@ impl Lab<'_> {
             Term::Ways(operation, class, repeats) => self.ways(operation, &table(class), repeats, fuel)?.0,
             _ => Vec::new(),
         })
+    }
+
+    fn running(&self, operation: Id, mut values: Vec<u64>, fuel: &mut Fuel) -> Vec<u64> {
+        let operator = self.operator(operation);
+        (2..values.len()).for_each(|n| values[n] = operator.apply(values[n - 1], values[n], fuel));
+        values
     }
 
     /// A class's members in order. For a sparse one it looks a horizon further.

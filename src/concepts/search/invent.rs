@@ -61,7 +61,7 @@ pub fn alone(lab: &Lab<'_>, rule: &Rule, concept: &Concept) -> Vec<Term> {
         ("coalesce", _) => vec![Coalesce(id)],
         ("fix", _) => places.iter().map(|&place| Fix(id, place, rule.setting("example") as u64)).collect(),
         ("recur", _) => vec![Recur(id, rule.setting("second") as u64)],
-        ("accumulate", _) => vec![Accumulate(id, None)],
+        ("accumulate", _) if !concept.traits.selective => vec![Accumulate(id, None)],
         ("count", Sort::Class) => vec![Census(id)],
         ("count", _) => vec![Count(id)],
         ("list", _) => vec![Nth(id)],
@@ -102,6 +102,8 @@ pub fn with_partner(lab: &Lab<'_>, rule: &Rule, concept: &Concept, partner: &Con
             let folds = links.iter().filter(|&&link| lab.concept(link).traits.growing);
             folds.take(2).map(|&link| Fold(link, other, Some(id))).collect()
         }
+        "accumulate" if partner.traits.selective => Vec::new(),
+        "accumulate" if concept.sort == Sort::Class => vec![Amass(other, id)],
         "accumulate" => vec![Accumulate(other, Some(id))],
         "sift" => vec![Sift(rest, class)],
         "pair" => vec![Pairs(other, id)],
@@ -147,11 +149,13 @@ impl Lab<'_> {
             Tallies(_) | Range(..) | Where(..) | Records(_) | Not(_) | Both(..) | Except(..) | Compare(..)
             | Preimage(..) | Stays(..) | Pairs(..) => Sort::Class,
             Coalesce(_) | Fix(..) | Compose(..) | Combine(..) | Inverse(_) | Recur(..) | Count(_) | Fold(..)
-            | Accumulate(..) | Census(_) | Nth(_) | Next(_) | Gap(_) | Splits(..) | Ways(..) => Sort::Function,
+            | Accumulate(..) | Amass(..) | Census(_) | Nth(_) | Next(_) | Gap(_) | Splits(..) | Ways(..) => {
+                Sort::Function
+            }
         }
     }
 
-    /// Whether the parts have the traits on which the term's evaluation relies. No rule can waive these.
+    /// Whether the parts have the traits on which the term relies. No rule can waive these.
     pub fn is_sound(&self, term: &Term) -> bool {
         use Term::*;
         let of = |id: &FrameId| &self.concept(*id).traits;
@@ -165,10 +169,12 @@ impl Lab<'_> {
             Undo(operation, _) | Reaches(operation) | Sources(operation) => builds(operation),
             Meet(relation) | Join(relation) => of(relation).order,
             Choose(class) => self.concept(*class).is_universe(),
-            Fold(operation, ..) | Accumulate(operation, _) => folds(operation),
+            Fold(operation, ..) | Accumulate(operation, _) | Amass(operation, _) => folds(operation),
             Splits(operation, _) | Pairs(operation, _) => builds(operation) && of(operation).commutative,
             Ways(operation, ..) | Parts(operation, ..) => builds(operation) && folds(operation),
             Inverse(function) => of(function).increasing,
+            // An increasing function of f has its extremes where f has them.
+            Where(f, _) | Records(f) => !matches!(self.concept(*f).term, Compose(outer, _) if of(&outer).increasing),
             Range(function, _) => of(function).growing,
             _ => true,
         };

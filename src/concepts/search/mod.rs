@@ -35,7 +35,7 @@ pub struct Memory {
     /// For each sort, the building blocks that serve as partners, in the order of their promotion.
     pub blocks: [Vec<FrameId>; Sort::COUNT],
     /// For each sort, the best concepts at the last review.
-    peers: [Vec<FrameId>; Sort::COUNT],
+    peers: notice::Peers,
     /// The tasks that have met every block so far: their frame, their rule, the blocks' sort and their number.
     parked: Vec<(FrameId, String, Sort, u64)>,
     /// The greatest own cost at which a concept, and a conjecture, is still kept.
@@ -54,7 +54,7 @@ pub struct Search {
     pub cache: Cache,
     /// The written rules, from which new ones are learned.
     rules: Vec<RuleText>,
-    /// The first concept with each fingerprint.
+    /// The concept that each fingerprint stands for.
     prints: FxHashMap<u64, FrameId>,
     /// The hashes of the claims that have been stated.
     claims: FxHashSet<u64>,
@@ -78,7 +78,7 @@ pub struct Finding {
 impl Search {
     /// The engine of a run that has these frames.
     pub fn new(memory: Memory, rules: Vec<RuleText>, frames: &Frames) -> Self {
-        let mut search = Self { memory, rules, ..Self::default() };
+        let mut search = Self { memory: Memory { next_review: 0, ..memory }, rules, ..Self::default() };
         frames.all::<Concept>().for_each(|(_, concept)| search.index(concept));
         search.claims.extend(frames.all::<Conjecture>().map(|(_, conjecture)| print(&conjecture.claim)));
         search
@@ -88,17 +88,24 @@ impl Search {
         for &print in &concept.prints {
             self.prints.entry(print).or_insert(concept.id);
         }
+        self.prints.extend(concept.prints.last().map(|&print| (print, concept.id)));
     }
 
-    /// Gives a concept its frame. `step` is what its last step cost.
-    pub fn admit(&mut self, mut concept: Concept, step: f64, parents: &[FrameId], board: &mut Board<'_>) -> FrameId {
+    /// Gives a concept its frame. `step` is what its last step cost, and `parent` the frame of the task that made it.
+    pub fn admit(
+        &mut self,
+        mut concept: Concept,
+        step: f64,
+        parent: Option<FrameId>,
+        board: &mut Board<'_>,
+    ) -> FrameId {
         concept.id = board.frames().next_id();
         self.index(&concept);
-        let mut entry = Entry { step, ..Entry::default() };
-        entry.cost = self.memory.ledger.own_cost(&entry, &concept);
-        let worth = worth(entry.cost);
-        self.memory.ledger.entries.push(entry);
-        board.add(concept, worth, parents)
+        let worth = self.memory.ledger.open(&concept, step, parent);
+        let others = Vec::from_iter(
+            concept.term.parts().into_iter().filter(|&part| parent.is_some_and(|parent| part != parent)),
+        );
+        board.add(concept, worth, &others)
     }
 
     fn is_affordable(&self, which: usize, cost: f64) -> bool {
@@ -128,10 +135,17 @@ impl Search {
 
     /// Keeps a concept if it is new. If it is not, its definition and the known one are conjectured to agree.
     fn sort_out(&self, lab: &Lab<'_>, task: &Task, concept: Concept, finding: &mut Finding) {
-        let Some(known) = concept.prints.last().and_then(|print| self.prints.get(print)).map(|&id| lab.concept(id))
-        else {
-            let entry = Entry { step: bits(task.rule.text().worth), ..Entry::default() };
-            if self.is_affordable(0, self.memory.ledger.own_cost(&entry, &concept)) {
+        let (ledger, step) = (&self.memory.ledger, bits(task.rule.text().worth));
+        // Fingerprints leave out the number 1. The shorter definition decides what holds there.
+        let is_outdone = |known: &Concept| {
+            known.sort == Sort::Class
+                && known.examples.first() != concept.examples.first()
+                && known.prints == concept.prints
+                && ledger.length(step, &concept.term.parts()) + 0.5 < ledger.own_cost(ledger.entry(known.id), known)
+        };
+        let known = concept.prints.last().and_then(|print| self.prints.get(print)).map(|&id| lab.concept(id));
+        let Some(known) = known.filter(|known| !is_outdone(known)) else {
+            if self.is_affordable(0, ledger.own_cost(&Entry { step, ..Entry::default() }, &concept)) {
                 finding.concepts.push(concept);
             }
             return;
@@ -150,7 +164,7 @@ impl Search {
     }
 
     fn propose(&self, lab: &Lab<'_>, task: &Task, claim: Claim, finding: &mut Finding) {
-        let length = self.memory.ledger.length(bits(task.rule.text().worth), &claim.parts());
+        let length = self.memory.ledger.stated_length(bits(task.rule.text().worth), &claim);
         if self.is_affordable(1, length) && !self.claims.contains(&print(&claim)) {
             let stated = claim.state(lab);
             finding.conjectures.extend(stated.filter(|it| self.is_affordable(1, length + f64::from(it.surcharge))));
@@ -176,8 +190,7 @@ impl Search {
             met += 1;
             let terms = invent::with_partner(lab, &task.rule, concept, partner, &links[..links.len().min(LINKS)]);
             terms.into_iter().for_each(|term| self.examine(lab, task, term, finding));
-            let claims =
-                notice::between(lab, action, concept, partner, &peers[sort as usize], &peers[Sort::Relation as usize]);
+            let claims = notice::between(lab, action, concept, partner, peers);
             claims.into_iter().for_each(|claim| self.propose(lab, task, claim, finding));
         }
         finding.partners = Some((sort, met as u64));
@@ -237,36 +250,31 @@ impl Engine for Search {
         }
         self.memory.tasks += 1;
         let step = bits(task.rule.text().worth);
-        let others = |parts: Vec<FrameId>| Vec::from_iter(parts.into_iter().filter(|&part| part != task.frame));
+
         for concept in std::mem::take(&mut finding.concepts) {
             // Another task of this round may have found the same.
             self.sort_out(&Lab::new(board.frames(), &self.cache, &Control::default()), task, concept, &mut finding);
             if let Some(concept) = finding.concepts.pop() {
-                let parents = others(concept.term.parts());
-                let id = self.admit(concept, step, &parents, board);
+                let id = self.admit(concept, step, Some(task.frame), board);
                 self.memory.concepts_made += 1;
                 board.reward(id, board.frames()[id].worth);
             }
         }
         let ledger = &mut self.memory.ledger;
         for (id, term) in finding.shortcuts {
-            let known = ledger.entry(id).shortcut.as_ref().map(|(term, step)| ledger.length(*step, &term.parts()));
-            let first = ledger.length(ledger.entry(id).step, &Concept::at(board.frames(), id).term.parts());
-            if ledger.length(step, &term.parts()) < known.unwrap_or(first).min(first) {
+            if ledger.length(step, &term.parts()) < ledger.shortest(ledger.entry(id), Concept::at(board.frames(), id)) {
                 ledger.entry_mut(id).shortcut = Some((term, step));
             }
         }
         for conjecture in finding.conjectures.into_iter().filter(|it| self.claims.insert(print(&it.claim))) {
-            let mut entry = Entry { step, ..Entry::default() };
-            entry.cost = ledger.stated_cost(&entry, &conjecture);
-            let (worth, parents) = (Ledger::urgency(&entry, true), others(conjecture.claim.parts()));
-            ledger.entries.push(entry);
+            let worth = ledger.open_conjecture(&conjecture, step, board.frames());
+            let parents = Vec::from_iter(conjecture.claim.parts().into_iter().filter(|&part| part != task.frame));
             let id = board.add(Conjecture { after_concepts: self.memory.concepts_made, ..conjecture }, worth, &parents);
             board.reward(id, worth);
         }
         if let Some(attacked) = finding.attacked {
             if attacked.witness.is_none() && usize::from(attacked.attacks) < ATTACKS.len() {
-                board.carry_on(attacked.attacks.into(), 1.0);
+                board.carry_on(attacked.attacks.into(), 0.9);
             }
             // An attack pays whichever way it goes.
             board.reward(task.frame, board.frames()[task.frame].worth);

@@ -1,6 +1,5 @@
 //! Taking stock between rounds: new worths, new building blocks, and a higher bar for what is kept.
 
-use super::ledger::Ledger;
 use super::{PEERS, Search};
 use crate::agenda::Board;
 use crate::concepts::concept::Concept;
@@ -19,7 +18,7 @@ impl Search {
         memory.next_review = memory.tasks + 1 + memory.tasks / 16;
         let [concepts, conjectures] = memory.ledger.appraise(board.frames());
         for (id, entry) in (0..).map(FrameId).zip(&memory.ledger.entries) {
-            let worth = Ledger::urgency(entry, board.frames()[id].get::<Concept>().is_none());
+            let worth = entry.urgency(board.frames()[id].get::<Concept>().is_none());
             if (worth / board.frames()[id].worth - 1.0).abs() > 0.04 {
                 board.set_worth(id, worth);
             }

@@ -42,14 +42,21 @@ pub fn print(of: impl Hash) -> u64 {
 pub fn survey(lab: &Lab<'_>, term: Term, action: &str, machines: bool) -> (Concept, Option<Flaw>) {
     let parts: Vec<&Concept> = term.parts().into_iter().map(|part| lab.concept(part)).collect();
     let tabled = || parts.iter().filter(|part| part.sort.is_tabled());
+    let is_shift = |part: &&Concept| {
+        part.sort == Sort::Function
+            && part.examples[EXAMPLES / 2..].windows(2).all(|two| two[0].is_some_and(|value| two[1] == Some(value + 1)))
+    };
     let traits = Traits {
+        shifted: matches!(term, Term::Compose(..) | Term::Preimage(..) | Term::Range(..) | Term::Accumulate(..))
+            && parts.iter().any(is_shift),
         formula: term.is_pointwise() && tabled().all(|part| part.traits.formula),
         size: 1 + tabled().map(|part| part.traits.size).sum::<u32>(),
         ..Traits::default()
     };
     let (id, sort, action) = (lab.frames.next_id(), lab.sort(&term), action.to_owned());
     let (examples, prints) = (Vec::new(), Vec::new());
-    let mut concept = Concept { id, term, sort, name: None, action, machine: None, examples, prints, shape: 0, traits };
+    let mut concept =
+        Concept { id, term, sort, name: None, action, machine: None, examples, prints, shape: 0, tail: 0, traits };
     let flaw = match sort {
         Sort::Class | Sort::Function | Sort::Collection => tabled_concept(lab, &mut concept, machines),
         Sort::Operation | Sort::Relation => binary(lab, &mut concept, machines),
@@ -74,6 +81,9 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Optio
         return Some(Flaw::Barren);
     }
     concept.prints = prints(&table, concept.sort);
+    let is_sparse = concept.sort == Sort::Class && known > Horizon::Usual.top();
+    let late = table.values.get(EXAMPLES..=if is_sparse { known } else { known.min(Horizon::Near.top()) });
+    concept.tail = late.filter(|_| concept.sort != Sort::Collection).map_or(concept.prints[0], print);
     let flaw = match concept.sort {
         Sort::Class => class(concept, &table),
         Sort::Function => function(concept, &table),
@@ -81,6 +91,7 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Optio
             let sizes = || (2..=100).map(|n| table.bag(n).len());
             let members = (1..=EXAMPLES).flat_map(|n| table.bag(n)).map(|&member| Some(member.into()));
             concept.examples = members.take((EXAMPLE_SIDE * EXAMPLE_SIDE) as usize).collect();
+            concept.traits.regular = is_polynomial(&Vec::from_iter(sizes().map(|size| size as u64)), 1);
             concept.traits.variety = sizes().sum::<usize>() as f32 / 99.0;
             concept.traits.share = sizes().filter(|&size| size > 0).count() as f32 / 99.0;
             concept.traits.likeness = sizes().filter(|&size| size <= 1).count() as f32 / 99.0;
@@ -122,7 +133,8 @@ fn prints(table: &Table, sort: Sort) -> Vec<u64> {
 
 /// A hash of the steps between values, which adding or multiplying by a constant leaves alone.
 fn shape(sort: Sort, values: &[u64]) -> u64 {
-    let steps = || values.windows(2).take(10).map(|two| two[0].abs_diff(two[1]));
+    let steps =
+        || values.windows(2).take(if sort == Sort::Class { 10 } else { EXAMPLES }).map(|two| two[0].abs_diff(two[1]));
     let unit = steps().fold(0, gcd).max(1);
     print((sort, Vec::from_iter(steps().map(|step| step / unit))))
 }
@@ -239,6 +251,7 @@ fn binary(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Option<Flaw> 
         let rises = |(a, b)| at(a, b) <= at(a + 1, b).min(at(a, b + 1)) && (a.min(b) < 2 || at(a, b) >= a.max(b));
         traits.growing = pairs(GRID).all(|(a, b)| at(a, b) != NONE) && pairs(GRID - 1).all(rises);
         traits.idempotent = (1..=GRID).all(|a| at(a, a) == a);
+        traits.selective = pairs(GRID).all(|(a, b)| [a, b].contains(&at(a, b)));
         traits.identity = (0..=1).find(|&e| (1..=GRID).all(|a| at(a, e) == a));
         traits.associative =
             traits.share == 1.0 && triples(4).all(|(a, b, c)| apply(at(a, b), c) == apply(a, at(b, c)));

@@ -1,0 +1,97 @@
+//! The panes that every watched run has.
+
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length, Percentage};
+use ratatui::layout::{Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
+
+use super::{SPEEDS, Subject, View};
+use crate::agenda::Stop;
+use crate::text::printable;
+
+/// Below this width the panes are stacked, and below this height too the agenda gives way.
+const WIDE: u16 = 90;
+const TALL: u16 = 30;
+const HINTS: [(&str, &str); 4] = [("q", "quit"), ("space", "pause"), ("s", "step"), ("+ -", "speed")];
+
+/// Text from a run or a user, made safe to show.
+pub fn safe(text: impl AsRef<str>) -> Span<'static> {
+    Span::raw(printable(text.as_ref()))
+}
+
+/// A titled box. The one that has the keys is brighter.
+pub fn pane(title: &str, has_focus: bool) -> Block<'static> {
+    let border = Style::new().fg(if has_focus { Color::Cyan } else { Color::DarkGray });
+    let title = safe(format!(" {title} ")).fg(Color::Reset).bold();
+    Block::bordered().border_type(BorderType::Rounded).border_style(border).padding(Padding::horizontal(1)).title(title)
+}
+
+pub(super) fn all(frame: &mut Frame<'_>, view: &View, subject: &mut impl Subject) {
+    let [header, body, footer] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(frame.area());
+    let [in_hand, agenda, own] = if body.width >= WIDE {
+        let [left, own] = Layout::horizontal([Percentage(38), Fill(1)]).areas(body);
+        let [in_hand, agenda] = Layout::vertical([Length(11.min(body.height / 2)), Fill(1)]).areas(left);
+        [in_hand, agenda, own]
+    } else {
+        let agenda = if body.height >= TALL { 8 } else { 0 };
+        Layout::vertical([Length(6.min(body.height / 2)), Length(agenda), Fill(1)]).areas(body)
+    };
+    frame.render_widget(status(view, subject), header);
+    draw_in_hand(frame, in_hand, view, subject);
+    draw_agenda(frame, agenda, subject);
+    subject.draw(frame, own);
+
+    let (own_hints, is_modal) = subject.hints();
+    let hints = HINTS.iter().filter(|_| !is_modal).chain(own_hints);
+    frame.render_widget(
+        Line::from_iter(hints.flat_map(|(key, does)| [format!(" {key}").cyan(), format!(" {does} ").into()])),
+        footer,
+    );
+}
+
+fn status(view: &View, subject: &impl Subject) -> Line<'static> {
+    let progress = subject.agenda().progress();
+    let pace = match (view.ended, SPEEDS[view.speed]) {
+        (Some(Stop::Budget), _) => "budget spent".yellow(),
+        (Some(_), _) => "finished".yellow(),
+        _ if view.is_paused => "paused".yellow(),
+        (_, f64::INFINITY) => "full speed".green(),
+        (_, speed) => format!("{speed} a second").green(),
+    };
+    Line::from_iter([
+        format!(" {} ", view.title).bold(),
+        format!(" {} tasks done, {} waiting  ", progress.tasks, progress.waiting).into(),
+        pace,
+    ])
+}
+
+fn draw_in_hand(frame: &mut Frame<'_>, area: Rect, view: &View, subject: &impl Subject) {
+    let Some((task, made)) = &view.in_hand else { return frame.render_widget(pane("Task in hand", false), area) };
+    let mut lines = vec![Line::from_iter([
+        safe(task.rule.action()).yellow().bold(),
+        " ".into(),
+        safe(subject.words(task.frame).0).bold(),
+    ])];
+    lines.extend(task.reasons(subject.agenda().frames()).iter().map(|reason| Line::from(safe(subject.reason(reason)))));
+    lines.extend(
+        made.iter().take(area.height.into()).map(|&id| Line::from(safe(format!("→ {}", subject.words(id).1)).green())),
+    );
+    if made.is_empty() {
+        lines.push("→ nothing new".dark_gray().into());
+    }
+    let block = pane(&format!("Task in hand: {}", task.number), false);
+    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }).block(block), area);
+}
+
+fn draw_agenda(frame: &mut Frame<'_>, area: Rect, subject: &impl Subject) {
+    let mut lines = Vec::new();
+    for task in subject.agenda().waiting(usize::from(area.height / 2)) {
+        let (priority, action) = (format!("{:.0} ", task.priority).cyan(), safe(task.rule.action()).yellow());
+        lines.push(Line::from_iter([priority, action, " ".into(), safe(subject.words(task.frame).0)]));
+        let reasons = task.reasons(subject.agenda().frames());
+        lines.extend(reasons.iter().map(|reason| Line::from(safe(subject.reason(reason)).dim())));
+    }
+    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }).block(pane("Agenda", false)), area);
+}
