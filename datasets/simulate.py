@@ -40,7 +40,7 @@ def circuits(rng: random.Random) -> Row:
 
 
 def write(name: str, header: str, rows: int, draw: Draw) -> None:
-    rng = random.Random(name)
+    rng = random.Random(1)
     with Path(__file__).with_name(f"{name}_simulated.csv").open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([header.split(","), *(draw(rng) for _ in range(rows))])
 

@@ -230,6 +230,13 @@ rules:
     worth: 850
     because: One of its constants may differ from group to group
 
+  - name: turn-around
+    on: formula
+    if: [leads, not has-target, not exact, terms > 1, size < 90, scatter < 0.2]
+    do: turn-around
+    worth: 900
+    because: The errors may lie in another column than {target}, so solve for each of the others
+
   - name: outliers
     on: formula
     if: [leads, not exact, rows >= 8]

@@ -10,7 +10,11 @@ use crate::table::{ReadOptions, Table};
 /// Each table's file name, its content, and a line that introduces it.
 const TABLES: [(&str, &str, &str); 2] = [
     ("planets.csv", include_str!("../../datasets/planets.csv"), "The eight planets, as measured by JPL"),
-    ("ideal_gas_simulated.csv", include_str!("../../datasets/ideal_gas_simulated.csv"), "A gas in a cylinder (simulated, with noise)"),
+    (
+        "ideal_gas_simulated.csv",
+        include_str!("../../datasets/ideal_gas_simulated.csv"),
+        "A gas in a cylinder (simulated, with noise)",
+    ),
 ];
 
 #[derive(clap::Args)]
@@ -19,7 +23,11 @@ pub struct Arguments {}
 pub fn run(_: &Arguments, session: &Session) -> Result<()> {
     let (mut results, mut text) = (BTreeMap::new(), String::new());
     for (name, content, title) in TABLES {
-        let findings = laws::find(&Table::from_bytes(name, content.as_bytes(), &ReadOptions::default())?, &Settings::default(), session)?;
+        let findings = laws::find(
+            &Table::from_bytes(name, content.as_bytes(), &ReadOptions::default())?,
+            &Settings::default(),
+            session,
+        )?;
         text += &format!("{title}\n{}\n{}\n", "─".repeat(title.len()), laws::report(&findings));
         results.insert(name, findings);
     }

@@ -12,12 +12,19 @@ use crate::{Result, store};
 impl Session {
     /// Lets `fill` write the file `name` under `--out`, or else to standard output, and then shows the summary that it
     /// returns. With `--json` alone, only the summary is given. `fill` gets the place's name too, for its messages.
-    pub fn stream<S: Serialize>(&self, name: &str, fill: impl FnOnce(&mut dyn Write, &Path) -> Result<S>, text: impl Fn(&S) -> String) -> Result<()> {
+    pub fn stream<S: Serialize>(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write, &Path) -> Result<S>,
+        text: impl Fn(&S) -> String,
+    ) -> Result<()> {
         let summary = match &self.flags.out {
             Some(folder) => {
                 let (path, mut outcome) = (folder.join(name), None);
                 // An error in the input leaves no file, and is reported as what it is.
-                let written = store::write(&path, |file| outcome.insert(fill(file, &path)).as_ref().map(drop).map_err(|_| io::ErrorKind::InvalidInput.into()));
+                let written = store::write(&path, |file| {
+                    outcome.insert(fill(file, &path)).as_ref().map(drop).map_err(|_| io::ErrorKind::InvalidInput.into())
+                });
                 match (outcome, written) {
                     (Some(Err(error)), _) | (_, Err(error)) => return Err(error),
                     (outcome, Ok(())) => outcome.expect("a file that was written was filled")?,

@@ -40,19 +40,24 @@ impl<'a> Data<'a> {
     pub fn new(table: &'a Table, settings: &Settings, seed: u64) -> Result<Self> {
         let numeric = |name: &String| {
             let place = table.find(name)?;
-            let refusal = || Error::input(format!("{}, column `{name}`", table.source), "holds text, where numbers are needed");
+            let refusal =
+                || Error::input(format!("{}, column `{name}`", table.source), "holds text, where numbers are needed");
             table.columns[place].numbers().map(|numbers| (place, numbers)).ok_or_else(refusal)
         };
         let target = settings.target.as_ref().map(numeric).transpose()?.map(|(place, _)| place);
         let bar_column = settings.errors.as_ref().or(settings.weights.as_ref()).map(numeric).transpose()?;
-        let bars = bar_column.map(|(place, numbers)| bars(table, place, numbers, settings.errors.is_none())).transpose()?;
+        let bars =
+            bar_column.map(|(place, numbers)| bars(table, place, numbers, settings.errors.is_none())).transpose()?;
         if target.is_some() && bar_column.map(|(place, _)| place) == target {
             return Err(Error::Usage("the target cannot be its own error bars or weights".into()));
         }
 
         let (mut numbers, mut labels, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, column) in table.columns.iter().enumerate().filter(|(place, _)| bar_column.is_none_or(|bars| bars.0 != *place)) {
-            let is_groupable = |own: &Labels| own.names.len() <= MOST_GROUPS.min(table.rows / 2) && labels.len() < MOST_LABELS;
+        for (place, column) in
+            table.columns.iter().enumerate().filter(|(place, _)| bar_column.is_none_or(|bars| bars.0 != *place))
+        {
+            let is_groupable =
+                |own: &Labels| own.names.len() <= MOST_GROUPS.min(table.rows / 2) && labels.len() < MOST_LABELS;
             match (column.numbers(), column.labels()) {
                 (Some(own), _) if varies(own) => numbers.push(place),
                 (Some(_), _) => notes.push(format!("{} never varies, so it takes no part.", column.name)),
@@ -64,14 +69,15 @@ impl<'a> Data<'a> {
         let needed: Vec<usize> = target.into_iter().chain(bar_column.map(|(place, _)| place)).collect();
         let sample = Sample::draw(table, numbers, labels, &needed, seed);
         let columns = || sample.numbers.iter().map(|&place| &table.columns[place]);
-        let zeros = columns().filter_map(|column| column.unit.as_ref()).map(Unit::zero).filter(|&zero| zero != 0.0).collect();
+        let zeros =
+            columns().filter_map(|column| column.unit.as_ref()).map(Unit::zero).filter(|&zero| zero != 0.0).collect();
         let mut data = Self {
             table,
             names: columns().map(|column| Style::Text.name(column)).collect(),
             // A target that never varies has no place, and so no search.
             target: target.map(|target| sample.numbers.iter().position(|&place| place == target).unwrap_or(usize::MAX)),
             bars,
-            prices: Prices::new(sample.numbers.len().saturating_sub(1), zeros),
+            prices: Prices::new(columns().map(|column| column.unit.as_ref()?.dimension()).collect(), zeros),
             grammar: Grammar::new(settings.operators.as_deref(), settings.max_size)?,
             forms: Vec::new(),
             form_texts: settings.forms.clone(),
@@ -80,26 +86,41 @@ impl<'a> Data<'a> {
             sample,
         };
         data.forms = settings.forms.iter().map(|text| data.read("--form", text, true)).collect::<Result<_>>()?;
-        data.terms = settings.terms.iter().map(|text| data.read("--term", text, false).map(Sum::into_term)).collect::<Result<_>>()?;
+        data.terms = settings
+            .terms
+            .iter()
+            .map(|text| data.read("--term", text, false).map(Sum::into_term))
+            .collect::<Result<_>>()?;
         Ok(data)
     }
 
     /// Reads a formula of the user's. It may start with `target =`.
     fn read(&self, flag: &str, text: &str, has_constants: bool) -> Result<Sum> {
-        let complaint = |cause: String| Error::Usage(format!("{flag} '{}': {cause}", text.chars().take(80).collect::<String>()));
+        let complaint =
+            |cause: String| Error::Usage(format!("{flag} '{}': {cause}", text.chars().take(80).collect::<String>()));
         let find = |name: &str| self.sample.numbers.iter().position(|&place| Some(place) == self.table.find(name).ok());
-        let right = text.split_once('=').filter(|(left, _)| find(left.trim()) == self.target).map_or(text, |(_, right)| right);
+        let right =
+            text.split_once('=').filter(|(left, _)| find(left.trim()) == self.target).map_or(text, |(_, right)| right);
         let formula = parse(right, &find).map_err(complaint)?;
-        let symbols = || (0..self.names.len()).filter(|&column| Some(column) != self.target).map(|column| &*self.column(column).symbol);
-        let mut constants = formula.all_factors().filter_map(|own| if let Base::Constant(constant) = &own.base { constant.name.as_ref() } else { None });
+        let symbols = || {
+            (0..self.names.len())
+                .filter(|&column| Some(column) != self.target)
+                .map(|column| &*self.column(column).symbol)
+        };
+        let mut constants = formula
+            .all_factors()
+            .filter_map(|own| if let Base::Constant(constant) = &own.base { constant.name.as_ref() } else { None });
         let columns = formula.columns();
         if self.target.is_some_and(|target| columns.contains(&target)) {
             return Err(complaint("it mentions the target; write the right-hand side alone".into()));
         }
-        let stranger = constants.find(|name| !has_constants || columns.is_empty() || self.table.find(name).is_ok()).cloned();
+        let stranger =
+            constants.find(|name| !has_constants || columns.is_empty() || self.table.find(name).is_ok()).cloned();
         drop(constants);
         match &stranger {
-            Some(name) => Err(complaint(format!("`{name}` is no column of varying numbers; {}", suggestion(name, symbols())))),
+            Some(name) => {
+                Err(complaint(format!("`{name}` is no column of varying numbers; {}", suggestion(name, symbols()))))
+            }
             None if columns.is_empty() => Err(complaint("it mentions no column".into())),
             None => Ok(formula),
         }
@@ -118,13 +139,11 @@ impl<'a> Data<'a> {
         (column, column.labels().expect("the sample holds label columns"))
     }
 
-    pub fn dimensions(&self) -> Vec<Option<[f64; 8]>> {
-        (0..self.names.len()).map(|column| self.column(column).unit.as_ref()?.dimension()).collect()
-    }
-
     /// The columns to be explained. Row numbers explain at most, and are not explained.
     pub fn targets(&self) -> Vec<usize> {
-        (0..self.names.len()).filter(|&column| self.target.map_or(!self.column(column).identifies, |target| target == column)).collect()
+        (0..self.names.len())
+            .filter(|&column| self.target.map_or(!self.column(column).identifies, |target| target == column))
+            .collect()
     }
 
     pub fn outcome(&self, column: usize) -> Outcome {
@@ -140,7 +159,11 @@ impl<'a> Data<'a> {
 fn bars(table: &Table, place: usize, numbers: &Numbers, are_weights: bool) -> Result<Vec<f64>> {
     if let Some(row) = numbers.values.iter().position(|&value| value < 0.0 || (value == 0.0 && !are_weights)) {
         let place = format!("{}, row {}, column `{}`", table.source, table.line(row), table.columns[place].name);
-        let cause = if are_weights { "a weight cannot be negative" } else { "an error bar must be above zero; leave the cell empty to leave the row out" };
+        let cause = if are_weights {
+            "a weight cannot be negative"
+        } else {
+            "an error bar must be above zero; leave the cell empty to leave the row out"
+        };
         return Err(Error::input(place, cause));
     }
     Ok(numbers.values.iter().map(|&value| if are_weights { 1.0 / value.sqrt() } else { value }).collect())

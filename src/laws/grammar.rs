@@ -13,8 +13,10 @@ pub struct Grammar {
 
 impl Grammar {
     pub fn new(operators: Option<&[String]>, most_mentions: Option<usize>) -> Result<Self> {
-        let known = || Function::ALL.map(Function::name).into_iter().chain(["sqrt", "pow", "abs", "none", "+", "-", "*", "/"]);
-        let operators: Option<Vec<String>> = operators.map(|names| names.iter().map(|name| name.trim().to_lowercase()).collect());
+        let known =
+            || Function::ALL.map(Function::name).into_iter().chain(["sqrt", "pow", "abs", "none", "+", "-", "*", "/"]);
+        let operators: Option<Vec<String>> =
+            operators.map(|names| names.iter().map(|name| name.trim().to_lowercase()).collect());
         if let Some(name) = operators.iter().flatten().find(|name| known().all(|known| known != *name)) {
             return Err(Error::Usage(format!("unknown operator `{name}`; {}", suggestion(name, known()))));
         }
@@ -31,7 +33,8 @@ impl Grammar {
 
     /// Whether every call in the formula is allowed. The search keeps to this at every step.
     pub fn allows_functions(&self, formula: &Sum) -> bool {
-        let is_allowed = |base: &Base| if let Base::Call(function, _) = base { self.allows_function(*function) } else { true };
+        let is_allowed =
+            |base: &Base| if let Base::Call(function, _) = base { self.allows_function(*function) } else { true };
         self.operators.is_none() || formula.all_factors().all(|factor| is_allowed(&factor.base))
     }
 
@@ -39,7 +42,8 @@ impl Grammar {
     pub fn allows(&self, formula: &Sum) -> bool {
         let powers = formula.all_factors().all(|factor| {
             let is_root = !factor.exponent.free && (2.0 * factor.exponent.value).fract() == 0.0;
-            (factor.exponent.whole().is_some() || self.has("pow") || (is_root && self.has("sqrt"))) && (!factor.needs_abs() || self.has("abs"))
+            (factor.exponent.whole().is_some() || self.has("pow") || (is_root && self.has("sqrt")))
+                && (!factor.needs_abs() || self.has("abs"))
         });
         powers && self.allows_functions(formula) && formula.mentions() <= self.most_mentions
     }

@@ -17,8 +17,8 @@
 
 mod data;
 mod findings;
-mod fit;
-mod formula;
+pub(crate) mod fit;
+pub(crate) mod formula;
 mod grammar;
 mod model;
 mod search;
@@ -48,25 +48,62 @@ pub fn find(table: &Table, settings: &Settings) -> Result<Findings> {
 }
 
 /// [`find`], with a choice of rules, a seed, a deadline, an interrupt, and a listener for progress.
-pub fn find_with(table: &Table, settings: &Settings, heuristics: &Heuristics, control: &Control, listener: &mut Listener) -> Result<Findings> {
+pub fn find_with(
+    table: &Table,
+    settings: &Settings,
+    heuristics: &Heuristics,
+    control: &Control,
+    listener: &mut Listener,
+) -> Result<Findings> {
     if settings.effort.is_some_and(|effort| !(effort > 0.0 && effort.is_finite())) {
         return Err(Error::Usage("--effort must be a number of seconds above 0".into()));
     }
     let rules = heuristics.rules(&[&search::VOCABULARY])?;
     let data = data::Data::new(table, settings, control.seed)?;
     let effort = settings.effort.or(control.deadline.is_none().then_some(USUAL_EFFORT));
-    let mut agenda = Agenda::new(rules, control.clone(), Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None });
+    let mut agenda =
+        Agenda::new(rules, control.clone(), Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None });
     let mut search = search::Search::new(&data, control, &mut agenda.board());
     let stopped = agenda.run(&mut search, listener);
-    if std::env::var_os("TRACE").is_some() { // DEBUG
+    if std::env::var_os("TRACE").is_some() {
+        // DEBUG
         use crate::frames::Body; // DEBUG
-        let frames = agenda.frames(); eprintln!("{stopped:?} {:?}", agenda.progress()); // DEBUG
-        for (rule, account, _) in agenda.rules().into_iter().filter(|r| r.1.tasks > 0 && std::env::var_os("RULES").is_some()) { eprint!("{}:{}:{:.0} ", rule.text().name, account.tasks, account.work / (account.tasks as f64).min(20.0) * account.tasks as f64 / 1000.0); } // DEBUG
-        for (_, f) in frames.iter() { if f.body().kind() == "clue" { eprintln!("{}", f.body().title()); } } eprintln!(); // DEBUG
-        for t in search.targets.values() { for id in t.front() { // DEBUG
+        let frames = agenda.frames();
+        eprintln!("{stopped:?} {:?}", agenda.progress()); // DEBUG
+        for (rule, account, _) in
+            agenda.rules().into_iter().filter(|r| r.1.tasks > 0 && std::env::var_os("RULES").is_some())
+        {
+            eprint!(
+                "{}:{}:{:.0} ",
+                rule.text().name,
+                account.tasks,
+                account.work / (account.tasks as f64).min(20.0) * account.tasks as f64 / 1000.0
+            );
+        } // DEBUG
+        for (_, f) in frames.iter() {
+            if f.body().kind() == "clue" {
+                eprintln!("{}", f.body().title());
+            }
+        }
+        eprintln!(); // DEBUG
+        for t in search.targets.values() {
+            for id in t.front() {
+                // DEBUG
                 let f: &search::FormulaFrame = frames[id].get().unwrap(); // DEBUG
-                eprintln!("t{:<5} {:5.1} gain {:8.1} sc {:.1e} n{} a{} {} {} [{}]", frames[id].provenance.task, f.scored.size, t.gain(&f.scored), f.scatter, f.scored.residuals.noise, f.scored.residuals.aside.len(), if f.patterned {"P"} else {" "}, f.title(), frames[id].provenance.heuristic.as_deref().unwrap_or("")); // DEBUG
-        } } // DEBUG
+                eprintln!(
+                    "t{:<5} {:5.1} gain {:8.1} sc {:.1e} n{} a{} {} {} [{}]",
+                    frames[id].provenance.task,
+                    f.scored.size,
+                    t.gain(&f.scored),
+                    f.scatter,
+                    f.scored.residuals.noise,
+                    f.scored.residuals.aside.len(),
+                    if f.patterned { "P" } else { " " },
+                    f.title(),
+                    frames[id].provenance.heuristic.as_deref().unwrap_or("")
+                ); // DEBUG
+            }
+        } // DEBUG
     } // DEBUG
     Ok(findings::gather(&search, &agenda, control, stopped))
 }

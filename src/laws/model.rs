@@ -73,15 +73,18 @@ impl SavedFormula {
         let inputs: Vec<Input> = self.inputs.iter().map(|range| Input::find(table, range)).collect::<Result<_>>()?;
         let groups = |constant: &ByGroup| {
             let column = &table.columns[table.find(&constant.by)?];
-            Ok((0..table.rows).map(|row| {
-                let label = column.cell(row);
-                constant.values.keys().position(|known| *known == label)
-            }).collect())
+            Ok((0..table.rows)
+                .map(|row| {
+                    let label = column.cell(row);
+                    constant.values.keys().position(|known| *known == label)
+                })
+                .collect())
         };
         let groups: Vec<Vec<Option<usize>>> = self.constants.values().map(groups).collect::<Result<_>>()?;
         let predict = |row: usize| {
             let value = formula.at(&|column| inputs[column].at(row), &|constant| groups[constant][row]);
-            let is_outside = inputs.iter().any(|input| input.is_outside(row)) || groups.iter().any(|own| own[row].is_none());
+            let is_outside =
+                inputs.iter().any(|input| input.is_outside(row)) || groups.iter().any(|own| own[row].is_none());
             Prediction { value: if value.is_finite() { value } else { f64::NAN }, is_outside }
         };
         Ok((0..table.rows).into_par_iter().with_min_len(1024).map(predict).collect())
@@ -95,7 +98,9 @@ impl SavedFormula {
             for factor in &mut term.factors {
                 let Base::Constant(constant) = &mut factor.base else { continue };
                 match self.constants.iter().enumerate().find(|(_, (name, _))| Some(*name) == constant.name.as_ref()) {
-                    Some((place, (_, own))) => (constant.by, constant.values) = (Some(place), own.values.values().copied().collect()),
+                    Some((place, (_, own))) => {
+                        (constant.by, constant.values) = (Some(place), own.values.values().copied().collect())
+                    }
                     None => stranger = constant.name.clone(),
                 }
             }
@@ -114,13 +119,25 @@ struct Input<'a> {
 
 impl<'a> Input<'a> {
     fn find(table: &'a Table, range: &'a Range) -> Result<Self> {
-        let column: &Column = &table.columns[table.find(&range.name).or_else(|missing| table.find(&range.symbol).map_err(|_| missing))?];
+        let column: &Column = &table.columns
+            [table.find(&range.name).or_else(|missing| table.find(&range.symbol).map_err(|_| missing))?];
         let refusal = |cause: String| Error::input(format!("{}, column `{}`", table.source, column.name), cause);
-        let values = &column.numbers().ok_or_else(|| refusal("holds text, where the formula needs numbers".into()))?.values;
+        let values =
+            &column.numbers().ok_or_else(|| refusal("holds text, where the formula needs numbers".into()))?.values;
         let (mut scale, mut shift) = (1.0, 0.0);
-        if let Some((given, fitted)) = column.unit.as_ref().zip(range.unit.as_deref().map(Unit::parse)).filter(|(given, fitted)| *given != fitted) {
-            let ratio = given.scale().zip(fitted.scale()).filter(|_| given.dimension() == fitted.dimension()).map(|(given, fitted)| given / fitted);
-            scale = ratio.ok_or_else(|| refusal(format!("is in {given}, and the formula was fitted in {fitted}; convert it, or correct its header")))?;
+        if let Some((given, fitted)) =
+            column.unit.as_ref().zip(range.unit.as_deref().map(Unit::parse)).filter(|(given, fitted)| *given != fitted)
+        {
+            let ratio = given
+                .scale()
+                .zip(fitted.scale())
+                .filter(|_| given.dimension() == fitted.dimension())
+                .map(|(given, fitted)| given / fitted);
+            scale = ratio.ok_or_else(|| {
+                refusal(format!(
+                    "is in {given}, and the formula was fitted in {fitted}; convert it, or correct its header"
+                ))
+            })?;
             shift = given.zero() * scale - fitted.zero();
         }
         Ok(Self { values, scale, shift, range })

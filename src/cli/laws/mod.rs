@@ -9,10 +9,10 @@ pub use predict::predict;
 pub use show::report;
 
 use super::Session;
+use crate::Result;
 use crate::laws::{self, Findings, Law, Settings};
 use crate::store::{self, Stored};
 use crate::table::{ReadOptions, Table};
-use crate::Result;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +39,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
     let findings = find(&table, &arguments.settings, session)?;
     let saved = save(&findings, session);
-    let shown = session.finish(&findings, || arguments.export.map_or_else(|| report(&findings), |notation| export(&findings, notation)));
+    let shown = session.finish(&findings, || {
+        arguments.export.map_or_else(|| report(&findings), |notation| export(&findings, notation))
+    });
     saved.and(shown)
 }
 
@@ -60,7 +62,10 @@ pub fn save(findings: &Findings, session: &Session) -> Result<()> {
 
 fn export(findings: &Findings, notation: Notation) -> String {
     let constants = |law: &Law, mark: &str| -> String {
-        law.constants.iter().map(|(name, own)| format!("{mark}{name} by {}: {}\n", own.by, serde_json::json!(own.values))).collect()
+        law.constants
+            .iter()
+            .map(|(name, own)| format!("{mark}{name} by {}: {}\n", own.by, serde_json::json!(own.values)))
+            .collect()
     };
     let written = |law: &Law| match notation {
         Notation::Text => format!("{}\n{}", law.text, constants(law, "  ")),

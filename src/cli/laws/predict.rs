@@ -36,12 +36,14 @@ pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Ses
     reading.numbers.extend(model.formulas.iter().flat_map(|formula| &formula.inputs).map(|input| input.name.clone()));
     let stream = |out: &mut dyn Write, name: &Path| {
         let are_laws = model.formulas[0].is_law;
-        let mut summary = Summary { rows: 0, predicted: Vec::new(), are_laws, outside: 0, undefined: 0, stopped: Stop::Finished };
+        let mut summary =
+            Summary { rows: 0, predicted: Vec::new(), are_laws, outside: 0, undefined: 0, stopped: Stop::Finished };
         Table::read_blocks(table, &reading, &session.control, |block| {
             // A table may hold the columns of only some of the laws.
             let attempts = model.formulas.iter().map(|formula| Ok((formula, formula.predict(&block)?)));
             let (usable, mut failures): (Vec<Result<_>>, Vec<_>) = attempts.partition(Result::is_ok);
-            let usable: Vec<_> = if usable.is_empty() { vec![failures.swap_remove(0)?] } else { usable.into_iter().flatten().collect() };
+            let usable: Vec<_> =
+                if usable.is_empty() { vec![failures.swap_remove(0)?] } else { usable.into_iter().flatten().collect() };
             write(out, &block, &usable, &mut summary).map_err(|source| Error::Write { path: name.into(), source })
         })?;
         Ok(summary)
@@ -49,14 +51,23 @@ pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Ses
     session.stream("predictions.csv", stream, Summary::text)
 }
 
-fn write(out: &mut dyn Write, block: &Table, formulas: &[(&SavedFormula, Vec<Prediction>)], summary: &mut Summary) -> io::Result<()> {
+fn write(
+    out: &mut dyn Write,
+    block: &Table,
+    formulas: &[(&SavedFormula, Vec<Prediction>)],
+    summary: &mut Summary,
+) -> io::Result<()> {
     let (identifier, mut text) = (block.identifier(), Vec::new());
     if summary.predicted.is_empty() {
         summary.predicted = formulas.iter().map(|(formula, _)| formula.output.name.clone()).collect();
         write!(text, "{}", identifier.map_or("row".into(), |column| csv_cell(&column.name)))?;
         for (formula, _) in formulas {
             let unit = formula.output.unit.as_ref().map_or(String::new(), |unit| format!(" [{unit}]"));
-            let outside = if formulas.len() > 1 { format!("{}_outside_range", formula.output.symbol) } else { "outside_range".to_owned() };
+            let outside = if formulas.len() > 1 {
+                format!("{}_outside_range", formula.output.symbol)
+            } else {
+                "outside_range".to_owned()
+            };
             write!(text, ",{},{outside}", csv_cell(&format!("{}{unit}", formula.output.name)))?;
         }
         writeln!(text)?;
@@ -84,7 +95,12 @@ fn write(out: &mut dyn Write, block: &Table, formulas: &[(&SavedFormula, Vec<Pre
 
 impl Summary {
     fn text(&self) -> String {
-        let mut text = format!("{}: {} outside the fitted range, {} with no prediction.\n", counted(self.rows, "row"), self.outside, self.undefined);
+        let mut text = format!(
+            "{}: {} outside the fitted range, {} with no prediction.\n",
+            counted(self.rows, "row"),
+            self.outside,
+            self.undefined
+        );
         text += if self.are_laws { "" } else { "The formula is an approximation, not a law.\n" };
         text + if self.stopped == Stop::Finished { "" } else { "The run was cut short.\n" }
     }

@@ -13,10 +13,15 @@ pub fn report(findings: &Findings) -> String {
     let mut text = format!("{}\n", findings.table);
     findings.notes.iter().for_each(|note| text += &format!("{note}\n"));
     if findings.laws.is_empty() {
-        let why = if findings.approximations.is_empty() { "nothing fits these rows better than chance would allow" } else { "there is only a trend" };
+        let why = if findings.approximations.is_empty() {
+            "nothing fits these rows better than chance would allow"
+        } else {
+            "there is only a trend"
+        };
         text += &format!("\nNo law: {why}.\n");
     }
-    let heading = |word: &str, place: usize, of: usize| if of > 1 { format!("{word} {}", place + 1) } else { word.to_owned() };
+    let heading =
+        |word: &str, place: usize, of: usize| if of > 1 { format!("{word} {}", place + 1) } else { word.to_owned() };
     for (place, law) in findings.laws.iter().enumerate() {
         text += &described(&heading("Law", place, findings.laws.len()), law, true);
     }
@@ -43,22 +48,54 @@ fn section(text: &mut String, label: &str, lines: impl IntoIterator<Item = Strin
 fn described(heading: &str, law: &Law, is_law: bool) -> String {
     let mut text = format!("\n{heading}: {}\n", law.text);
     let own = &law.ranges[0];
-    let whole = law.whole_numbers.iter().map(|(name, [least, most])| format!("{name} is a whole number, from {least} to {most}"));
+    let whole = law
+        .whole_numbers
+        .iter()
+        .map(|(name, [least, most])| format!("{name} is a whole number, from {least} to {most}"));
     section(&mut text, "Constants", whole.chain(constants(&law.fitted, law.exact)));
-    let fit = if law.exact { format!("none: exact on {}", counted(law.scatter.rows, "row")) } else { scatter(&law.scatter, own) };
-    let unseen = law.unseen.iter().filter(|_| !law.exact).map(|unseen| format!("{} on {} that the search did not see", spread(unseen, own), counted(unseen.rows, "row")));
+    let fit = if law.exact {
+        format!("none: exact on {}", counted(law.scatter.rows, "row"))
+    } else {
+        scatter(&law.scatter, own)
+    };
+    let unseen = law.unseen.iter().filter(|_| !law.exact).map(|unseen| {
+        format!("{} on {} that the search did not see", spread(unseen, own), counted(unseen.rows, "row"))
+    });
     let pattern = law.patterned.then(|| "the residuals follow a pattern, so something is still missing".to_owned());
     section(&mut text, "Scatter", [fit].into_iter().chain(unseen).chain(pattern));
-    section(&mut text, "Range", law.ranges.iter().map(|range| format!("{} from {} to {}", range.name, significant(range.least, 4), with_unit(significant(range.most, 4), &range.unit))));
+    section(
+        &mut text,
+        "Range",
+        law.ranges.iter().map(|range| {
+            format!(
+                "{} from {} to {}",
+                range.name,
+                significant(range.least, 4),
+                with_unit(significant(range.most, 4), &range.unit)
+            )
+        }),
+    );
     let more = law.set_aside.count.checked_sub(MOST_LISTED).filter(|&more| more > 0).map(|more| format!("{more} more"));
-    section(&mut text, "Set aside", (law.set_aside.count > 0).then(|| listed(law.set_aside.names.iter().take(MOST_LISTED).cloned().chain(more))));
+    section(
+        &mut text,
+        "Set aside",
+        (law.set_aside.count > 0).then(|| listed(law.set_aside.names.iter().take(MOST_LISTED).cloned().chain(more))),
+    );
     section(&mut text, "Evidence", [format!("{:.0} bits over chance", law.evidence)]);
     if is_law {
-        section(&mut text, "Rivals", law.rivals.iter().flat_map(|rival| {
-            let (settings, test) = (rival.experiment.at.iter().map(|(name, value)| format!("{name} = {value}")), &rival.experiment);
-            let [ours, theirs] = [test.law, test.rival].map(|value| significant(value, 4));
-            [format!("{} = {}", own.name, rival.formula.text), format!("  to tell, measure at {}: it gives {theirs}, and the law {ours}", listed(settings))]
-        }));
+        section(
+            &mut text,
+            "Rivals",
+            law.rivals.iter().flat_map(|rival| {
+                let (settings, test) =
+                    (rival.experiment.at.iter().map(|(name, value)| format!("{name} = {value}")), &rival.experiment);
+                let [ours, theirs] = [test.law, test.rival].map(|value| significant(value, 4));
+                [
+                    format!("{} = {}", own.name, rival.formula.text),
+                    format!("  to tell, measure at {}: it gives {theirs}, and the law {ours}", listed(settings)),
+                ]
+            }),
+        );
     }
     if law.target.is_some() && law.by_size.len() > 1 {
         let rows = law.by_size.iter().take(MOST_LISTED).map(|own| {
@@ -68,7 +105,9 @@ fn described(heading: &str, law: &Law, is_law: bool) -> String {
         section(&mut text, "By size", ["size   scatter  formula".to_owned()].into_iter().chain(rows));
     }
     if is_law {
-        let steps = (1..).zip(&law.derivation).flat_map(|(number, step)| [format!("{number}. {}", step.reason), format!("     → {}", step.result)]);
+        let steps = (1..)
+            .zip(&law.derivation)
+            .flat_map(|(number, step)| [format!("{number}. {}", step.reason), format!("     → {}", step.result)]);
         section(&mut text, "Derivation", steps);
     }
     text
@@ -77,18 +116,25 @@ fn described(heading: &str, law: &Law, is_law: bool) -> String {
 fn own_form(form: &OwnForm, found: Option<&Law>) -> String {
     let mut text = format!("\nYour form: {}\n", form.form);
     let Some((fit, behind)) = form.scatter.as_ref().zip(form.bits_behind) else {
-        return text + "  It could not be fitted: it has no value on some rows, or too many constants for so few rows.\n";
+        return text
+            + "  It could not be fitted: it has no value on some rows, or too many constants for so few rows.\n";
     };
     section(&mut text, "Constants", constants(&form.fitted, fit.share < 1e-10));
     let relative = || format!("{} of the target's own spread", percent(fit.share));
     section(&mut text, "Scatter", [found.map_or_else(relative, |law| scatter(fit, &law.ranges[0]))]);
     let other = if found.is_some() { "the formula above" } else { "a constant" };
-    section(&mut text, "Rank", [match behind {
-        ..-3.0 => format!("better than {other}, by {:.0} bits", -behind),
-        ..=3.0 => format!("as good as {other}"),
-        _ if found.is_some_and(|law| fit.share < 1.02 * law.scatter.share + 1e-10) => format!("fits as closely as {other}, but takes {behind:.0} bits more to state"),
-        _ => format!("worse than {other}, by {behind:.0} bits"),
-    }]);
+    section(
+        &mut text,
+        "Rank",
+        [match behind {
+            ..-3.0 => format!("better than {other}, by {:.0} bits", -behind),
+            ..=3.0 => format!("as good as {other}"),
+            _ if found.is_some_and(|law| fit.share < 1.02 * law.scatter.share + 1e-10) => {
+                format!("fits as closely as {other}, but takes {behind:.0} bits more to state")
+            }
+            _ => format!("worse than {other}, by {behind:.0} bits"),
+        }],
+    );
     text
 }
 
@@ -96,10 +142,18 @@ fn constants(fitted: &[Fitted], is_exact: bool) -> impl Iterator<Item = String> 
     let line = move |own: &Fitted| {
         let number = if is_exact { significant(own.value, 10) } else { with_error(own.value, own.standard_error) };
         let name = own.name.as_ref().map_or(String::new(), |name| format!("{name} = "));
-        let role = own.group.as_ref().map(|group| format!("  for {group}")).or(own.is_exponent.then(|| "  (an exponent)".to_owned()));
+        let role = own
+            .group
+            .as_ref()
+            .map(|group| format!("  for {group}"))
+            .or(own.is_exponent.then(|| "  (an exponent)".to_owned()));
         format!("{name}{}{}", with_unit(number, &own.unit), role.unwrap_or_default())
     };
-    let more = fitted.len().checked_sub(2 * MOST_LISTED).filter(|&more| more > 0).map(|more| format!("and {more} more, which --json lists"));
+    let more = fitted
+        .len()
+        .checked_sub(2 * MOST_LISTED)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {more} more, which --json lists"));
     fitted.iter().take(2 * MOST_LISTED).map(line).chain(more)
 }
 
@@ -119,7 +173,9 @@ fn percent(share: f64) -> String {
 
 fn spread(scatter: &Scatter, column: &Range) -> String {
     let absolute = scatter.absolute.map(|size| with_unit(significant(size, 2), &column.unit));
-    let relative = scatter.relative.map(|share| if share > 0.35 { format!("a factor of {}", significant(share.exp(), 2)) } else { percent(share) });
+    let relative = scatter.relative.map(|share| {
+        if share > 0.35 { format!("a factor of {}", significant(share.exp(), 2)) } else { percent(share) }
+    });
     match (absolute, relative) {
         (Some(absolute), Some(relative)) => format!("{absolute} or {relative}, whichever is more,"),
         (absolute, relative) => absolute.or(relative).unwrap_or_default(),
@@ -127,6 +183,10 @@ fn spread(scatter: &Scatter, column: &Range) -> String {
 }
 
 fn scatter(scatter: &Scatter, column: &Range) -> String {
-    let large = if scatter.share > 0.2 { format!(": large, at {} of its own spread", percent(scatter.share)) } else { String::new() };
+    let large = if scatter.share > 0.2 {
+        format!(": large, at {} of its own spread", percent(scatter.share))
+    } else {
+        String::new()
+    };
     format!("{} in {}, on {}{large}", spread(scatter, column), column.name, counted(scatter.rows, "row"))
 }

@@ -90,10 +90,13 @@ impl Describer<'_> {
 
     pub fn divisor(&self, frame: FrameId, divisor: &Divisor) -> Law {
         let (data, range) = (self.search.data, self.range(divisor.column));
-        let whole = Term::of(Base::Constant(Constant { name: None, by: None, values: vec![1.0] }));
-        let mut right = named(&whole.into(), data);
-        let name = self.write(&right, Style::Sympy);
-        right.scale(Number::fitted(divisor.unit));
+        let name = ["k", "n", "k_", "k__"]
+            .into_iter()
+            .find(|name| data.table.find(name).is_err())
+            .unwrap_or("whole")
+            .to_owned();
+        let whole = Term::of(Base::Constant(Constant { name: Some(name.clone()), by: None, values: vec![1.0] }));
+        let right = whole.with(Number::fitted(divisor.unit)).into();
         let (written, unit) = ([Term::of(Base::Column(divisor.column)).into(), right], range.unit.clone());
         let share = divisor.deviation / (divisor.unit / 12_f64.sqrt());
         Law {
@@ -101,15 +104,29 @@ impl Describer<'_> {
             rhs: self.write(&written[1], Style::Sympy),
             target: data.target.map(|_| range.symbol.clone()),
             constants: BTreeMap::new(),
-            whole_numbers: [(name, [range.least, range.most].map(|value| (value / divisor.unit).round() as i64))].into(),
+            whole_numbers: [(name, [range.least, range.most].map(|value| (value / divisor.unit).round() as i64))]
+                .into(),
             text: self.equation(&written, Style::Text),
             latex: self.equation(&written, Style::Latex),
             solved_for: range.symbol.clone(),
             formula: None,
             formula_constants: BTreeMap::new(),
             python: None,
-            fitted: vec![Fitted { name: None, group: None, is_exponent: false, value: divisor.unit, standard_error: divisor.standard_error, unit }],
-            scatter: Scatter { noise: NoiseKind::Additive, absolute: Some(divisor.deviation), relative: None, share, rows: divisor.values },
+            fitted: vec![Fitted {
+                name: None,
+                group: None,
+                is_exponent: false,
+                value: divisor.unit,
+                standard_error: divisor.standard_error,
+                unit,
+            }],
+            scatter: Scatter {
+                noise: NoiseKind::Additive,
+                absolute: Some(divisor.deviation),
+                relative: None,
+                share,
+                rows: divisor.values,
+            },
             unseen: None,
             exact: share < 1e-9,
             patterned: false,
@@ -126,15 +143,20 @@ impl Describer<'_> {
     pub fn own_forms(&self, best: Option<&Choice>) -> Vec<OwnForm> {
         let data = self.search.data;
         let described = |(place, form): (usize, &String)| {
-            let fit = self.frames.all::<FormulaFrame>().find(|(_, frame)| frame.form == Some(place)).and_then(|(_, frame)| {
-                let (own, problem) = (&frame.scored, self.whole_sample(frame.scored.target));
-                let scored = problem.assess(own.formula.clone(), own.residuals.noise, &own.residuals.aside)?;
-                Some((refit(data, problem, &scored, self.control)?, scored, own))
-            });
-            let Some((fit, scored, searched)) = fit else { return OwnForm { form: form.clone(), fitted: Vec::new(), scatter: None, bits_behind: None } };
+            let fit = self.frames.all::<FormulaFrame>().find(|(_, frame)| frame.form == Some(place)).and_then(
+                |(_, frame)| {
+                    let (own, problem) = (&frame.scored, self.whole_sample(frame.scored.target));
+                    let scored = problem.assess(own.formula.clone(), own.residuals.noise, &own.residuals.aside)?;
+                    Some((refit(data, problem, &scored, self.control)?, scored, own))
+                },
+            );
+            let Some((fit, scored, searched)) = fit else {
+                return OwnForm { form: form.clone(), fitted: Vec::new(), scatter: None, bits_behind: None };
+            };
             let best = best.map_or(&self.search.targets[&scored.target].unexplained, |best| best.searched);
             // Its constants have names, which a formula that was found does not pay for.
-            let bits = searched.bits - data.prices.form(&searched.formula) + data.prices.form(&searched.formula.unnamed());
+            let bits =
+                searched.bits - data.prices.form(&searched.formula) + data.prices.form(&searched.formula.unnamed());
             OwnForm {
                 form: form.clone(),
                 fitted: self.fitted(&fit, |formula| [Term::of(Base::Column(scored.target)).into(), formula.clone()]),
@@ -149,7 +171,13 @@ impl Describer<'_> {
         let described = |base: &Base| {
             let Base::Constant(Constant { name, by, values }) = base else { return None };
             let (column, labels) = self.search.data.label((*by)?);
-            Some((name.clone()?, ByGroup { by: column.symbol.clone(), values: labels.names.iter().cloned().zip(values.iter().copied()).collect() }))
+            Some((
+                name.clone()?,
+                ByGroup {
+                    by: column.symbol.clone(),
+                    values: labels.names.iter().cloned().zip(values.iter().copied()).collect(),
+                },
+            ))
         };
         formula.all_factors().filter_map(|factor| described(&factor.base)).collect()
     }
@@ -157,11 +185,18 @@ impl Describer<'_> {
     fn python(&self, symbol: &str, formula: &Sum) -> String {
         let data = self.search.data;
         let numbers = formula.columns().into_iter().map(|column| &*data.column(column).symbol);
-        let arguments: Vec<&str> = numbers.chain(formula.labels().into_iter().map(|label| &*data.label(label).0.symbol)).collect();
+        let arguments: Vec<&str> =
+            numbers.chain(formula.labels().into_iter().map(|label| &*data.label(label).0.symbol)).collect();
         // A JSON object of strings and finite numbers is a Python dictionary too.
-        let lookup = |(name, own): (&String, &ByGroup)| format!("    {name} = np.vectorize({}.__getitem__)({})\n", serde_json::json!(own.values), own.by);
+        let lookup = |(name, own): (&String, &ByGroup)| {
+            format!("    {name} = np.vectorize({}.__getitem__)({})\n", serde_json::json!(own.values), own.by)
+        };
         let lookups: String = self.by_group(formula).iter().map(lookup).collect();
-        let function = format!("def predict_{symbol}({}):\n{lookups}    return {}\n", arguments.join(", "), self.write(formula, Style::Python));
+        let function = format!(
+            "def predict_{symbol}({}):\n{lookups}    return {}\n",
+            arguments.join(", "),
+            self.write(formula, Style::Python)
+        );
         // A column called np would hide NumPy.
         if arguments.contains(&"np") { function.replace("np.", "__import__('numpy').") } else { function }
     }
@@ -193,23 +228,43 @@ impl Describer<'_> {
         let unit = |exponents: &[f64]| {
             let rounded = |exponent: &f64| significant(*exponent, 4).parse().unwrap_or(*exponent);
             let powers = exponents.iter().enumerate().filter(|(_, exponent)| exponent.abs() > 1e-9);
-            let powers: Vec<(&Unit, f64)> = powers.filter_map(|(column, exponent)| Some((data.column(column).unit.as_ref()?, rounded(exponent)))).collect();
+            let powers: Vec<(&Unit, f64)> = powers
+                .filter_map(|(column, exponent)| Some((data.column(column).unit.as_ref()?, rounded(exponent))))
+                .collect();
             Some(Unit::product(&powers).to_string()).filter(|unit| unit != "1" && !powers.is_empty())
         };
         let mut fitted: Vec<Fitted> = Vec::new();
-        let plain = |value: f64, unit: Option<String>| Fitted { name: None, group: None, is_exponent: false, value, standard_error: 0.0, unit };
-        for ((_, _, term), units) in left.all_terms().chain(right.all_terms()).zip(left_units.iter().chain(&right_units)) {
+        let plain = |value: f64, unit: Option<String>| Fitted {
+            name: None,
+            group: None,
+            is_exponent: false,
+            value,
+            standard_error: 0.0,
+            unit,
+        };
+        for ((_, _, term), units) in
+            left.all_terms().chain(right.all_terms()).zip(left_units.iter().chain(&right_units))
+        {
             fitted.extend(term.coefficient.free.then(|| plain(term.coefficient.value.abs(), unit(units))));
             let constants = term.factors.iter().filter(|factor| matches!(factor.base, Base::Constant(_))).count();
             for factor in &term.factors {
-                fitted.extend(factor.exponent.free.then(|| Fitted { is_exponent: true, ..plain(factor.exponent.value.abs(), None) }));
+                fitted.extend(
+                    factor
+                        .exponent
+                        .free
+                        .then(|| Fitted { is_exponent: true, ..plain(factor.exponent.value.abs(), None) }),
+                );
                 let Base::Constant(Constant { name, by, values }) = &factor.base else { continue };
                 // Only a lone constant has a unit that is fixed by the rest.
                 let own_units: Vec<f64> = units.iter().map(|exponent| exponent / factor.exponent.value).collect();
                 let unit = unit(&own_units).filter(|_| constants == 1);
                 let group = |group: usize| by.map(|label| data.label(label).1.names[group].clone());
                 if fitted.iter().all(|known| known.name != *name) {
-                    fitted.extend(values.iter().enumerate().map(|(at, &value)| Fitted { name: name.clone(), group: group(at), ..plain(value, unit.clone()) }));
+                    fitted.extend(values.iter().enumerate().map(|(at, &value)| Fitted {
+                        name: name.clone(),
+                        group: group(at),
+                        ..plain(value, unit.clone())
+                    }));
                 }
             }
         }
@@ -221,7 +276,7 @@ impl Describer<'_> {
         let noise = &target.outcome.noises[scored.residuals.noise];
         Scatter {
             noise: noise.kind,
-            absolute: (noise.kind != NoiseKind::Relative).then_some(deviation * noise.knee),
+            absolute: matches!(noise.kind, NoiseKind::Additive | NoiseKind::Mixed).then_some(deviation * noise.knee),
             relative: (noise.kind != NoiseKind::Additive).then_some(deviation),
             share: deviation / target.spread(scored.residuals.noise),
             rows,
@@ -235,14 +290,26 @@ impl Describer<'_> {
         // Strays are left out only if the law had some on the rows that it saw.
         let is_kept = |residual: f64| residual.abs() <= cutoff || searched.residuals.aside.is_empty();
         let held_back = fit.residuals.iter().zip(&fit.weights).skip(self.search.data.sample.seen);
-        let squares: Vec<f64> = held_back.filter(|(residual, weight)| **weight > 0.0 && is_kept(**residual)).map(|(own, _)| own * own).collect();
-        (squares.len() >= 5).then(|| self.scatter(searched, (squares.iter().sum::<f64>() / squares.len() as f64).sqrt(), squares.len()))
+        let squares: Vec<f64> = held_back
+            .filter(|(residual, weight)| **weight > 0.0 && is_kept(**residual))
+            .map(|(own, _)| own * own)
+            .collect();
+        (squares.len() >= 5)
+            .then(|| self.scatter(searched, (squares.iter().sum::<f64>() / squares.len() as f64).sqrt(), squares.len()))
     }
 
     fn range(&self, column: usize) -> Range {
         let (own, values) = (self.search.data.column(column), &self.search.data.numbers(column).values);
-        let (least, most) = values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), &value| (least.min(value), most.max(value)));
-        Range { symbol: own.symbol.clone(), name: own.name.clone(), unit: own.unit.as_ref().map(Unit::to_string), least, most }
+        let (least, most) = values
+            .iter()
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), &value| (least.min(value), most.max(value)));
+        Range {
+            symbol: own.symbol.clone(),
+            name: own.name.clone(),
+            unit: own.unit.as_ref().map(Unit::to_string),
+            least,
+            most,
+        }
     }
 
     /// The best formula at each size, and the rivals.
@@ -251,10 +318,19 @@ impl Describer<'_> {
         let target = &self.search.targets[&chosen.target];
         let described = |scored: &Scored| {
             let formula = named(if std::ptr::eq(scored, chosen) { &fit.formula } else { &scored.formula }, data);
-            let (text, rhs, constants) = (self.write(&formula, Style::Text), self.write(&formula, Style::Sympy), self.by_group(&formula));
-            Alternative { text, rhs, constants, size: formula.mentions(), scatter: target.scatter(scored), bits_behind: scored.bits - chosen.bits }
+            let (text, rhs, constants) =
+                (self.write(&formula, Style::Text), self.write(&formula, Style::Sympy), self.by_group(&formula));
+            Alternative {
+                text,
+                rhs,
+                constants,
+                size: formula.mentions(),
+                scatter: target.scatter(scored),
+                bits_behind: scored.bits - chosen.bits,
+            }
         };
-        let mut formulas: Vec<&Scored> = reportable(self.search, target, self.frames).into_iter().map(|(_, scored)| scored).collect();
+        let mut formulas: Vec<&Scored> =
+            reportable(self.search, target, self.frames).into_iter().map(|(_, scored)| scored).collect();
         formulas.sort_by(|a, b| a.bits.total_cmp(&b.bits));
 
         let mut by_size: BTreeMap<usize, &Scored> = [(chosen.formula.mentions(), chosen)].into();
@@ -268,13 +344,20 @@ impl Describer<'_> {
 
         let noise = &target.outcome.noises[choice.scored.residuals.noise];
         let mut rivals: Vec<(&Scored, Rival)> = Vec::new();
-        let close = formulas.iter().filter(|own| (own.bits - chosen.bits).abs() < RIVAL_BITS && !chosen.residuals.is_exact && !choice.is_patchwork);
+        let close = formulas.iter().filter(|own| {
+            (own.bits - chosen.bits).abs() < RIVAL_BITS && !chosen.residuals.is_exact && !choice.is_patchwork
+        });
         for &scored in close.take(4 * MOST_RIVALS) {
             let apart = |other: &Sum| experiment(data, [other, &scored.formula], noise, fit.deviation);
             // The same form with a number rounded, or not, is no rival.
-            let is_new = |other: &Scored| other.formula.with_free_coefficients().shape() != scored.formula.with_free_coefficients().shape() && apart(&other.formula).is_some();
+            let is_new = |other: &Scored| {
+                other.formula.with_free_coefficients().shape() != scored.formula.with_free_coefficients().shape()
+                    && apart(&other.formula).is_some()
+            };
             if rivals.len() < MOST_RIVALS && is_new(chosen) && rivals.iter().all(|(known, _)| is_new(known)) {
-                rivals.extend(apart(&fit.formula).map(|experiment| (scored, Rival { formula: described(scored), experiment })));
+                rivals.extend(
+                    apart(&fit.formula).map(|experiment| (scored, Rival { formula: described(scored), experiment })),
+                );
             }
         }
         (by_size.into_values().map(described).collect(), rivals.into_iter().map(|(_, rival)| rival).collect())
@@ -284,7 +367,10 @@ impl Describer<'_> {
 /// Turns 4.904999999999999 into 4.905.
 fn clear_rounding(formula: &mut Sum) {
     let clear = |number: &mut Number| {
-        let short = significant(number.value, 10).parse().ok().filter(|&short| approx::relative_eq!(short, number.value, epsilon = 0.0, max_relative = 1e-13));
+        let short = significant(number.value, 10)
+            .parse()
+            .ok()
+            .filter(|&short| approx::relative_eq!(short, number.value, epsilon = 0.0, max_relative = 1e-13));
         number.value = short.filter(|_| number.free).unwrap_or(number.value);
     };
     formula.each_term_mut(|term| {

@@ -37,18 +37,30 @@ struct Share {
 pub fn refit(data: &Data, problem: Problem, scored: &Scored, control: &Control) -> Option<Refit> {
     let (residuals, mut formula) = (&scored.residuals, scored.formula.clone());
     let fit = problem.fitter(residuals.noise, &residuals.aside, problem.count).fit(&mut formula, Effort::FINAL)?;
-    let (deviation, largest_kept) = ((fit.error / fit.used as f64).sqrt(), fit.residuals.iter().fold(0.0, |most: f64, own| most.max(own.abs())));
+    let (deviation, largest_kept) =
+        ((fit.error / fit.used as f64).sqrt(), fit.residuals.iter().fold(0.0, |most: f64, own| most.max(own.abs())));
     let scales = fit.scales.map(|scale| if scale > 0.0 { scale } else { 1.0 });
     let cutoff = (1.02 * largest_kept).max(if residuals.aside.is_empty() { 5.5 } else { 4.0 } * deviation).max(1e-9);
     let known_aside: Vec<usize> = residuals.aside.iter().map(|&row| data.sample.rows.origins[row]).collect();
 
-    let pass = Pass { data, outcome: problem.outcome, noise: &problem.outcome.noises[residuals.noise], cutoff, known_aside, scales };
+    let pass = Pass {
+        data,
+        outcome: problem.outcome,
+        noise: &problem.outcome.noises[residuals.noise],
+        cutoff,
+        known_aside,
+        scales,
+    };
     let is_sampled = data.table.rows > problem.count;
     let mut last = None;
     for step in 1..=MOST_STEPS {
         let whole = is_sampled.then(|| pass.over_table(&formula, control)).flatten();
         let is_whole = whole.is_some();
-        let Some(sums) = whole.or_else(|| last.is_none().then(|| pass.over(&formula, data.sample.rows.origins.clone()))?) else { break };
+        let Some(sums) =
+            whole.or_else(|| last.is_none().then(|| pass.over(&formula, data.sample.rows.origins.clone()))?)
+        else {
+            break;
+        };
         let size = sums.gradient.len();
         let ridge = DMatrix::from_diagonal(&sums.normal.diagonal().map(|own| own * 1e-14 + 1e-300));
         let inverse = (&sums.normal + ridge).cholesky()?.inverse();
@@ -62,7 +74,14 @@ pub fn refit(data: &Data, problem: Problem, scored: &Scored, control: &Control) 
         // A step that is small beside the scatter is exact enough, and needs no pass to confirm it.
         let is_done = !is_whole || gain < 0.02 * sums.error || residuals.is_exact;
         let formula = if is_done || step < MOST_STEPS { formula.clone() } else { before };
-        last = Some(Refit { formula, covariance: &scales * inverse * &scales * variance, deviation: variance.sqrt(), used: sums.used, aside: sums.aside, cutoff });
+        last = Some(Refit {
+            formula,
+            covariance: &scales * inverse * &scales * variance,
+            deviation: variance.sqrt(),
+            used: sums.used,
+            aside: sums.aside,
+            cutoff,
+        });
         if is_done {
             break;
         }
@@ -93,7 +112,9 @@ impl Pass<'_> {
     /// `None` if the run is cut short meanwhile.
     fn over_table(&self, formula: &Sum, control: &Control) -> Option<Share> {
         let rows = self.data.table.rows;
-        let block = |at: usize| control.halted().is_none().then(|| self.over(formula, (at * BLOCK..rows.min((at + 1) * BLOCK)).collect()));
+        let block = |at: usize| {
+            control.halted().is_none().then(|| self.over(formula, (at * BLOCK..rows.min((at + 1) * BLOCK)).collect()))
+        };
         let shares: Vec<Option<Share>> = (0..rows.div_ceil(BLOCK)).into_par_iter().map(block).collect::<Option<_>>()?;
         shares.into_iter().flatten().reduce(|mut sum, share| {
             (sum.error, sum.used) = (sum.error + share.error, sum.used + share.used);
@@ -119,7 +140,11 @@ impl Pass<'_> {
         let rows = Rows::new(self.data.table, &places, &sample.labels, origins);
         let recorded = &self.data.numbers(self.outcome.column).values;
         let values: Vec<f64> = rows.origins.iter().map(|&row| recorded[row]).collect();
-        let weights = rows.origins.iter().map(|&row| self.outcome.weight(recorded[row], self.data.bars.as_ref().map(|bars| bars[row]))).collect();
+        let weights = rows
+            .origins
+            .iter()
+            .map(|&row| self.outcome.weight(recorded[row], self.data.bars.as_ref().map(|bars| bars[row])))
+            .collect();
 
         let (control, noise) = (Control::default(), self.noise.over(&values));
         let meter = Meter::new(&control);
@@ -138,6 +163,12 @@ impl Pass<'_> {
         fitter.linearise(&mut fit, false)?;
         let lengths = self.scales.zip_map(&fit.scales, |unit, own| if own > 0.0 { unit / own } else { 0.0 });
         let (diagonal, error) = (DMatrix::from_diagonal(&lengths), fit.residuals.iter().map(|own| own * own).sum());
-        Some(Share { normal: &diagonal * &fit.normal * &diagonal, gradient: fit.gradient().component_mul(&lengths), error, used: fit.used, aside })
+        Some(Share {
+            normal: &diagonal * &fit.normal * &diagonal,
+            gradient: fit.gradient().component_mul(&lengths),
+            error,
+            used: fit.used,
+            aside,
+        })
     }
 }

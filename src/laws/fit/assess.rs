@@ -48,16 +48,22 @@ impl<'a> Problem<'a> {
         let mut best: Option<Scored> = None;
         for _ in 0..3 {
             let fitter = self.fitter(noise, &aside, self.count);
-            let Some(fit) = fitter.fit(&mut formula, Effort { steps: 8, tolerance: 0.1 / self.count as f64 }) else { break };
+            let Some(mut fit) = fitter.fit(&mut formula, Effort { steps: 8, tolerance: 0.1 / self.count as f64 })
+            else {
+                break;
+            };
             // A formula must leave some rows over to be tested by.
             let Some(spare) = fit.used.checked_sub(fit.scales.len() + 2) else { break };
             let mut weights = self.outcome.weights[..self.count].to_vec();
             let gaps: Vec<usize> = self.sample.rows.gaps(&formula.columns(), &formula.labels()).collect();
             gaps.into_iter().filter(|&row| row < self.count).for_each(|row| weights[row] = 0.0);
-            self.meter.charge(self.count, 25.0);
-            let residuals = self.outcome.residuals(fit.tape.values(), &weights, Outcome::most_aside(spare + aside.len() + 3));
+            self.meter.charge(self.count, 40.0);
+            let residuals =
+                self.outcome.residuals(&mut fit.tape, &weights, Outcome::most_aside(spare + aside.len() + 3));
             let is_proper = fit.tape.is_proper(&fit.weights) && !undoes_itself(&formula);
-            let own_bits = self.prices.form(&formula) + digit_bits(&fit, &fitter)? + if is_proper { 0.0 } else { IMPROPER_BITS };
+            let own_bits = self.prices.form(&formula) - self.prices.balance(&formula, self.outcome.column)
+                + digit_bits(&fit, &fitter)?
+                + if is_proper { 0.0 } else { IMPROPER_BITS };
             let bits = own_bits + residuals.bits;
             let is_settled = residuals.noise == noise && residuals.aside == aside;
             (noise, aside) = (residuals.noise, residuals.aside.clone());
@@ -77,7 +83,8 @@ impl<'a> Problem<'a> {
     pub fn unexplained(&self) -> Option<Scored> {
         let known = (0..self.count).filter(|&row| self.outcome.weights[row] > 0.0).map(|row| self.outcome.values[row]);
         let constant = Sum::from(Term::constant(Number::fitted(super::quantiles(known, [0.5])[0])));
-        let scored = (0..self.outcome.noises.len()).filter_map(|noise| self.assess(constant.clone(), noise, &[]));
+        let scored =
+            (0..self.outcome.noises.len().min(3)).filter_map(|noise| self.assess(constant.clone(), noise, &[]));
         scored.min_by(|a, b| a.bits.total_cmp(&b.bits))
     }
 }
@@ -86,7 +93,8 @@ impl<'a> Problem<'a> {
 fn undoes_itself(formula: &Sum) -> bool {
     let is_wave = |term: &Term| {
         let is_whole = (term.coefficient.value.abs() - 1.0).abs() < 1e-6;
-        is_whole && matches!(&term.factors[..], [only] if matches!(only.base, Base::Call(Function::Sin | Function::Cos, _)))
+        is_whole
+            && matches!(&term.factors[..], [only] if matches!(only.base, Base::Call(Function::Sin | Function::Cos, _)))
     };
     formula.all_factors().any(|factor| matches!(&factor.base, Base::Call(Function::Asin | Function::Acos, inner) if inner.terms.iter().all(is_wave)))
 }
@@ -97,7 +105,8 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     let factors = fit.factorised(1e-14, 0.0)?;
     let bits = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
         let error = deviation * fit.scales[at] / factors.l_dirty()[(at, at)];
-        let range = if matches!(parameter.role, Role::Exponent(_)) { 2.0 } else { fit.tape.numbers[parameter.number].abs() };
+        let range =
+            if matches!(parameter.role, Role::Exponent(_)) { 2.0 } else { fit.tape.numbers[parameter.number].abs() };
         if error > 0.0 { (range / error).log2().max(1.0) } else { 1.0 }
     });
     Some(bits.sum())

@@ -110,7 +110,8 @@ mod tests {
     #[test]
     fn tiled_products_match_plain_sums_at_every_length() {
         for length in 1..40 {
-            let vectors: Vec<Vec<f64>> = (0..7).map(|k| (0..length).map(|i| f64::from((i * 7 + k * 3) % 11)).collect()).collect();
+            let vectors: Vec<Vec<f64>> =
+                (0..7).map(|k| (0..length).map(|i| f64::from((i * 7 + k * 3) % 11)).collect()).collect();
             let vectors: Vec<&[f64]> = vectors.iter().map(Vec::as_slice).collect();
             let mut seen = 0;
             inner_products(&vectors, &vectors[..5], false, |i, j, sum| {

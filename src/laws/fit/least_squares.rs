@@ -2,7 +2,7 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::{Candidates, Meter, Noise, NoiseKind, Role, Rows, Tape, combine, inner_products};
+use super::{Candidates, Meter, Noise, NoiseKind, Role, Rows, Tape, combine, inner_products, multiply};
 use crate::laws::formula::Sum;
 use crate::simd::{dot, vectorised};
 
@@ -63,7 +63,7 @@ impl<'a> Fitter<'a> {
     /// Moves the formula's fitted numbers to the nearest least squares. `None` if it has no finite value on some row.
     pub fn fit(&self, formula: &mut Sum, effort: Effort) -> Option<Fit<'a>> {
         let mut fit = self.begin(formula)?;
-        let by_ratio = self.noise.kind == NoiseKind::Relative;
+        let by_ratio = matches!(self.noise.kind, NoiseKind::Relative | NoiseKind::Everywhere);
         let mut damping = 1e-9;
         self.linearise(&mut fit, true)?;
         for _ in 0..effort.steps {
@@ -124,11 +124,17 @@ impl<'a> Fitter<'a> {
             let gaps: Vec<usize> = self.rows.gaps(&formula.columns(), &formula.labels()).collect();
             gaps.into_iter().filter(|&row| row < self.count()).for_each(|row| weights[row] = 0.0);
         }
-        let tape = Tape::new(formula, self.rows, self.count());
+        let mut tape = Tape::new(formula, self.rows, self.count());
+        if self.noise.kind == NoiseKind::Everywhere {
+            self.meter.charge(self.count() + 60, 3.0 + 2.0 * tape.cost);
+            tape.forward();
+            multiply(&mut weights, &self.noise.inherited_weights(&mut tape));
+        }
         self.meter.charge(tape.numbers.len(), 300.0);
         let used = weights.iter().filter(|&&weight| weight > 0.0).count();
         let (normal, scales) = (DMatrix::zeros(0, 0), DVector::zeros(0));
-        let mut fit = Fit { tape, residuals: weights.clone(), weights, error: 0.0, used, jacobian: Vec::new(), normal, scales };
+        let mut fit =
+            Fit { tape, residuals: weights.clone(), weights, error: 0.0, used, jacobian: Vec::new(), normal, scales };
         self.measure(&mut fit);
         fit
     }
@@ -138,10 +144,18 @@ impl<'a> Fitter<'a> {
         self.meter.charge(self.count() + 40, fit.tape.cost + 1.0);
         self.noise.transform(fit.tape.forward(), &mut fit.residuals);
         combine(&mut fit.residuals, &self.noise.goal, |fitted, goal| goal - fitted);
-        combine(&mut fit.residuals, &fit.weights, |residual, weight| if weight > 0.0 { residual * weight } else { 0.0 });
-        let error = vectorised(#[inline(always)] || dot(&fit.residuals, &fit.residuals));
+        combine(
+            &mut fit.residuals,
+            &fit.weights,
+            |residual, weight| if weight > 0.0 { residual * weight } else { 0.0 },
+        );
+        let error = vectorised(
+            #[inline(always)]
+            || dot(&fit.residuals, &fit.residuals),
+        );
         let is_tame = |number: usize| fit.tape.numbers[number].abs() <= MOST_EXPONENT;
-        let is_sound = fit.tape.parameters.iter().all(|own| !matches!(own.role, Role::Exponent(_)) || is_tame(own.number));
+        let is_sound =
+            fit.tape.parameters.iter().all(|own| !matches!(own.role, Role::Exponent(_)) || is_tame(own.number));
         fit.error = if error.is_finite() && is_sound { error } else { f64::INFINITY };
         fit.error
     }
@@ -195,7 +209,8 @@ impl Fit<'_> {
         [1.0, 1e2, 1e5].into_iter().find_map(|more| {
             let mut matrix = self.normal.clone();
             for (at, parameter) in self.tape.parameters.iter().enumerate() {
-                let drag = if matches!(parameter.role, Role::Exponent(_)) { drag * self.scales[at].powi(2) } else { 0.0 };
+                let drag =
+                    if matches!(parameter.role, Role::Exponent(_)) { drag * self.scales[at].powi(2) } else { 0.0 };
                 matrix[(at, at)] = 1.0 + damping * more + drag.min(1e100);
             }
             matrix.cholesky()

@@ -7,7 +7,8 @@ use std::f64::consts::{E, PI, TAU};
 
 use serde::Serialize;
 
-use super::{combine, quantiles};
+use super::{Tape, combine, product, quantiles};
+use crate::laws::formula::Function;
 use crate::simd::ln;
 use crate::table::Numbers;
 
@@ -15,6 +16,8 @@ use crate::table::Numbers;
 pub const ARITHMETIC_FLOOR: f64 = 1e-13;
 /// What a fit gains by leaving no residual at all in a rounded column, whose digits are then exact and not rounded.
 pub const EXACTNESS_BITS: f64 = 12.0;
+/// What it costs to say that the other columns have errors too.
+const EVERYWHERE_BITS: f64 = 4.0;
 /// The largest share of the rows that may be set aside.
 const MOST_ASIDE: f64 = 0.15;
 /// The standard deviation of a rounding error, in steps.
@@ -30,6 +33,8 @@ pub enum NoiseKind {
     Relative,
     /// Additive for the smaller half of the values, and relative for the larger.
     Mixed,
+    /// Every column has errors of the same share of its values, and the formula carries them to the outcome.
+    Everywhere,
 }
 
 /// One way to measure residuals.
@@ -52,7 +57,12 @@ impl Noise {
         let scale = 1.0 / self.knee;
         match self.kind {
             NoiseKind::Additive => combine(out, values, |_, value| value * scale),
-            _ => combine(out, values, #[inline(always)] |_, value| asinh(value * scale)),
+            _ => combine(
+                out,
+                values,
+                #[inline(always)]
+                |_, value| asinh(value * scale),
+            ),
         }
     }
 
@@ -61,8 +71,31 @@ impl Noise {
         let scale = 1.0 / self.knee;
         match self.kind {
             NoiseKind::Additive => combine(out, values, |weight, _| weight * scale),
-            _ => combine(out, values, #[inline(always)] |weight, value| weight * scale / hypotenuse(value * scale)),
+            _ => combine(
+                out,
+                values,
+                #[inline(always)]
+                |weight, value| weight * scale / hypotenuse(value * scale),
+            ),
         }
+    }
+
+    /// Weights for the errors that a tape's columns pass on to it (Orear's effective variance, 1982). Their geometric mean
+    /// is 1, so that the squared errors of two formulas compare as their likelihoods do.
+    pub fn inherited_weights(&self, tape: &mut Tape) -> Vec<f64> {
+        let mut slopes = vec![1.0; tape.values().len()];
+        self.chain(tape.values(), &mut slopes);
+        let (variances, mut logs) = (tape.inherited_variances(&slopes), slopes);
+        combine(
+            &mut logs,
+            &variances,
+            #[inline(always)]
+            |_, variance| -0.5 * ln(1.0 + variance.min(1e6)),
+        );
+        let mean = logs.iter().sum::<f64>() / logs.len() as f64;
+        logs.iter_mut().for_each(|log| *log -= mean);
+        Function::Exp.apply(&mut logs);
+        logs
     }
 
     /// The same noise, for other rows of the outcome.
@@ -118,7 +151,8 @@ impl Outcome {
         let [least, low, middle, most] = quantiles(sizes(), [0.0, 0.05, 0.5, 1.0]);
         let values: Vec<f64> = recorded().map(|value| if value.is_nan() { middle } else { value }).collect();
         let usual_bar = bars.map_or(1.0, |bars| quantiles(origins.iter().map(|&row| bars[row]), [0.5])[0]);
-        let weights: Vec<f64> = origins.iter().map(|&row| weight(usual_bar, numbers.values[row], bars.map(|bars| bars[row]))).collect();
+        let weights: Vec<f64> =
+            origins.iter().map(|&row| weight(usual_bar, numbers.values[row], bars.map(|bars| bars[row]))).collect();
 
         let keeps_sign = values.iter().all(|value| value * values[0].signum() > 0.0);
         let knees = [
@@ -136,9 +170,10 @@ impl Outcome {
             noise.floor = (ROUNDING * by_digits.max(numbers.step * usual_slope)).max(ARITHMETIC_FLOOR);
             noise
         };
-        let noises: Vec<Noise> = knees[..if bars.is_some() { 1 } else { 3 }].iter().map(noise).collect();
+        let mut noises: Vec<Noise> = knees[..if bars.is_some() { 1 } else { 3 }].iter().map(noise).collect();
         let unaided = noises.iter().map(cauchy_bits).reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.min(b)).collect());
         let unaided = unaided.unwrap_or_default().iter().map(|bits| bits + 1.0).collect();
+        noises.extend(noises.get(1).map(|relative| Noise { kind: NoiseKind::Everywhere, ..relative.clone() }));
         Self { column, values, weights, noises, unaided, usual_bar }
     }
 
@@ -147,12 +182,22 @@ impl Outcome {
         weight(self.usual_bar, value, bar)
     }
 
-    /// The shortest code for the first rows, given a formula's `predictions` of them. A row whose `weights` is 0 gets
-    /// no help from the formula. `most_aside` is the number of rows that may be set aside beyond that.
-    pub fn residuals(&self, predictions: &[f64], weights: &[f64], most_aside: usize) -> Residuals {
+    /// The shortest code for the first rows, given an evaluated formula. A row whose `weights` is 0 gets no help from the
+    /// formula. `most_aside` is the number of rows that may be set aside beyond that.
+    pub fn residuals(&self, tape: &mut Tape, weights: &[f64], most_aside: usize) -> Residuals {
+        let predictions = &tape.values().to_vec();
         let is_skipped = |row: &usize| weights[*row] == 0.0 && self.weights[*row] > 0.0;
         let skipped_bits: f64 = (0..predictions.len()).filter(is_skipped).map(|row| self.unaided[row]).sum();
-        let codes: Vec<Residuals> = (0..self.noises.len()).map(|noise| self.code(noise, predictions, weights, most_aside)).collect();
+        let code = |(place, noise): (usize, &Noise)| match noise.kind {
+            // A product of powers passes on the same relative error to every row.
+            NoiseKind::Everywhere if tape.is_monomial() => None,
+            NoiseKind::Everywhere => {
+                let code = self.code(place, predictions, &product(weights, &noise.inherited_weights(tape)), most_aside);
+                Some(Residuals { bits: code.bits + EVERYWHERE_BITS, is_exact: false, ..code })
+            }
+            _ => Some(self.code(place, predictions, weights, most_aside)),
+        };
+        let codes: Vec<Residuals> = self.noises.iter().enumerate().filter_map(code).collect();
         // Additive noise can hide, among the large values, a formula that is wrong about the small ones.
         let is_exact = codes.iter().any(|code| code.is_exact && (code.noise > 0 || codes.len() == 1));
         let best = codes.into_iter().min_by(|a, b| a.bits.total_cmp(&b.bits)).expect("there is a noise model");
@@ -169,14 +214,19 @@ impl Outcome {
         let mut squares = vec![0.0; predictions.len()];
         noise.transform(predictions, &mut squares);
         combine(&mut squares, &noise.goal, |fitted, goal| goal - fitted);
-        combine(&mut squares, weights, |residual, weight| if weight > 0.0 { (residual * weight).powi(2).min(1e250) } else { 0.0 });
+        combine(
+            &mut squares,
+            weights,
+            |residual, weight| if weight > 0.0 { (residual * weight).powi(2).min(1e250) } else { 0.0 },
+        );
         let used = || (0..squares.len()).filter(|&row| weights[row] > 0.0);
         let (rows, mut stretch) = used().fold((0, 0.0), |(rows, sum), row| (rows + 1, sum + noise.stretch[row]));
         let gaussian = |sum: f64, rows: usize| {
             let variance = (sum / rows.max(1) as f64).max(noise.floor.powi(2));
             0.5 * rows as f64 * (TAU * E * variance).log2()
         };
-        let (total, largest) = squares.iter().fold((0.0, 0.0_f64), |(sum, most), &square| (sum + square, most.max(square)));
+        let (total, largest) =
+            squares.iter().fold((0.0, 0.0_f64), |(sum, most), &square| (sum + square, most.max(square)));
         let mut best = (gaussian(total, rows) + stretch, 0, total);
 
         // In a long table, the tail of a Gaussian is no reason to sort.
@@ -191,7 +241,7 @@ impl Outcome {
             (1..most_aside).rev().for_each(|at| kept_sums[at - 1] = kept_sums[at] + worst[at].0);
             let mut aside_bits = 1.0;
             for (aside, (&(_, row), kept_sum)) in (1..).zip(worst.iter().zip(kept_sums)) {
-                stretch -= noise.stretch[row];
+                stretch -= noise.stretch[row] - (weights[row] / self.weights[row]).log2();
                 aside_bits += self.unaided[row] + ((rows + 1 - aside) as f64 / aside as f64).log2();
                 let bits = gaussian(kept_sum, rows - aside) + stretch + aside_bits + (aside as f64).log2();
                 best = if bits < best.0 { (bits, aside, kept_sum) } else { best };
@@ -213,6 +263,7 @@ fn weight(usual_bar: f64, value: f64, bar: Option<f64>) -> f64 {
 fn cauchy_bits(noise: &Noise) -> Vec<f64> {
     let [low, middle, high] = quantiles(noise.goal.iter().copied(), [0.25, 0.5, 0.75]);
     let width = ((high - low) / 2.0).max(noise.floor);
-    let bits = |(goal, stretch): (&f64, &f64)| (PI * width * (1.0 + ((goal - middle) / width).powi(2))).log2() + stretch;
+    let bits =
+        |(goal, stretch): (&f64, &f64)| (PI * width * (1.0 + ((goal - middle) / width).powi(2))).log2() + stretch;
     noise.goal.iter().zip(&noise.stretch).map(bits).collect()
 }

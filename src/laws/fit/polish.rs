@@ -4,8 +4,8 @@ use super::snap::Bowl;
 use super::tape::Parameter;
 use super::{ARITHMETIC_FLOOR, Effort, Fit, Fitter, Role};
 use crate::laws::formula::{
-    Base, FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Factor, Function, Number, Prices, Sum, Term, exponent_bits, nice_coefficient,
-    nice_exponents,
+    Base, FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Factor, Function, Number, Prices, Sum, Term, exponent_bits,
+    nice_coefficient, nice_exponents,
 };
 
 const MOST_PASSES: usize = 8;
@@ -28,7 +28,9 @@ impl<'a> Polisher<'a> {
         let mut fit = self.fitter.fit(&mut formula, Effort::FINE)?;
         for _ in 0..MOST_PASSES {
             let bowl = self.anchored(&formula, &fit)?;
-            let simpler = self.without_idle_part(&formula, &fit, &bowl).or_else(|| self.with_exact_exponents(&formula, &mut fit, bowl));
+            let simpler = self
+                .without_idle_part(&formula, &fit, &bowl)
+                .or_else(|| self.with_exact_exponents(&formula, &mut fit, bowl));
             let Some(simpler) = simpler else { break };
             (formula, fit) = simpler;
         }
@@ -67,7 +69,8 @@ impl<'a> Polisher<'a> {
         let mut bowl = Bowl::new(fit, self.variance(fit) / 16.0)?;
         let sums = formula.sums();
         for bracket in formula.all_factors().filter(|factor| matches!(factor.base, Base::Bracket(_))) {
-            let place = sums.iter().position(|&sum| bracket.base.inner().is_some_and(|inner| std::ptr::eq(sum, inner)))?;
+            let place =
+                sums.iter().position(|&sum| bracket.base.inner().is_some_and(|inner| std::ptr::eq(sum, inner)))?;
             let coefficients = parameters(fit, |own| own.sum == place && own.role == Role::Coefficient);
             let weight = |at: &usize| (bowl.estimate(fit, *at) / fit.scales[*at].max(1e-300)).abs();
             if coefficients.len() == sums[place].terms.len() {
@@ -86,7 +89,9 @@ impl<'a> Polisher<'a> {
         for (at, &parameter) in fit.tape.parameters.iter().enumerate() {
             let term = &sums[parameter.sum].terms[parameter.term];
             let (bits, loss) = match parameter.role {
-                Role::Coefficient if sums[parameter.sum].terms.len() > 1 && bowl.pinned.iter().all(|pin| pin.0 != at) => {
+                Role::Coefficient
+                    if sums[parameter.sum].terms.len() > 1 && bowl.pinned.iter().all(|pin| pin.0 != at) =>
+                {
                     (self.likely_bits(term), bowl.loss_at(fit, at, 0.0))
                 }
                 Role::Value(factor, 1) => {
@@ -142,9 +147,12 @@ impl<'a> Polisher<'a> {
                     if probe.needs_abs() { 7.0 } else { 0.0 }
                 };
                 let is_near = |value: &f64| (value - fit.tape.numbers[fit.tape.parameters[at].number]).abs() < reach;
-                let bits = |value: f64| abs(value) + if value == 0.0 { 0.0 } else { base + exponent_bits(value).unwrap_or(99.0) };
+                let bits = |value: f64| {
+                    abs(value) + if value == 0.0 { 0.0 } else { base + exponent_bits(value).unwrap_or(99.0) }
+                };
                 let fitted = base + abs(0.5) + FREE_EXPONENT_BITS + (2.0 / (slack * deviation)).log2().max(1.0);
-                let exact = nice_exponents(estimate).into_iter().filter(is_near).map(|value| (Some(value), bits(value)));
+                let exact =
+                    nice_exponents(estimate).into_iter().filter(is_near).map(|value| (Some(value), bits(value)));
                 exact.chain([(None, fitted)]).collect()
             };
             Bowl { pinned: Vec::new(), ..bowl.clone() }.settle(fit, &order, choices, |loss| self.loss_bits(fit, loss))
@@ -159,7 +167,9 @@ impl<'a> Polisher<'a> {
         let bowl = Bowl::new(fit, self.variance(fit) / 16.0)?;
         // Beside a constant by group, a coefficient is only the first group's value.
         let sums = formula.sums();
-        let is_grouped = |own: &Parameter| sums[own.sum].terms[own.term].factors.iter().any(|factor| matches!(factor.base, Base::Constant(_)));
+        let is_grouped = |own: &Parameter| {
+            sums[own.sum].terms[own.term].factors.iter().any(|factor| matches!(factor.base, Base::Constant(_)))
+        };
         let mut order = parameters(fit, |own| own.role == Role::Coefficient && !is_grouped(own));
         let doubt = |at: usize| bowl.slack(fit, at) / bowl.estimate(fit, at).abs();
         order.sort_by(|&a, &b| doubt(a).total_cmp(&doubt(b)));
@@ -169,7 +179,8 @@ impl<'a> Polisher<'a> {
             let (size, error) = (estimate.abs(), slack * deviation);
             let reach = (5.0 * error).min(0.6 * size);
             let zeros = self.prices.zeros.iter().filter(|zero| (*zero - size).abs() < reach).map(|&zero| (zero, 2.0));
-            let mut near: Vec<(f64, f64)> = nice_coefficient(size, reach).map(|nice| (nice.value, nice.bits)).chain(zeros).collect();
+            let mut near: Vec<(f64, f64)> =
+                nice_coefficient(size, reach).map(|nice| (nice.value, nice.bits)).chain(zeros).collect();
             let total = |&(value, bits): &(f64, f64)| bits + 0.72 * ((value - size) / error).powi(2);
             near.sort_by(|a, b| total(a).total_cmp(&total(b)));
             let exact = near.into_iter().take(2).map(|(value, bits)| (Some(value.copysign(estimate)), bits));
@@ -225,7 +236,8 @@ fn turn_negative_brackets(formula: &mut Sum, fit: &Fit) {
         *place += 1;
         for term in &mut sum.terms {
             for factor in &mut term.factors {
-                let (is_bracket, is_log) = (matches!(factor.base, Base::Bracket(_)), matches!(factor.base, Base::Call(Function::Log, _)));
+                let (is_bracket, is_log) =
+                    (matches!(factor.base, Base::Bracket(_)), matches!(factor.base, Base::Call(Function::Log, _)));
                 let Some(inner) = factor.base.inner_mut() else { continue };
                 if (is_bracket || is_log) && fit.tape.sum_values(*place).iter().all(|&value| value < 0.0) {
                     inner.scale(Number::exact(-1.0));

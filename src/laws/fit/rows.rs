@@ -57,7 +57,12 @@ impl Series {
         let (negative, has_zero) = (values.iter().any(|&value| value < 0.0), values.contains(&0.0));
         values.iter_mut().filter(|value| value.abs() < f64::MIN_POSITIVE).for_each(|value| *value = TINY);
         let mut logs = vec![0.0; values.len()];
-        combine(&mut logs, &values, #[inline(always)] |_, value| ln(value.abs()));
+        combine(
+            &mut logs,
+            &values,
+            #[inline(always)]
+            |_, value| ln(value.abs()),
+        );
         Self { values, logs, ranks: OnceLock::new(), negative, has_zero, gaps }
     }
 
@@ -87,7 +92,11 @@ impl Rows {
     }
 
     pub fn has_gaps(&self) -> bool {
-        self.series.iter().map(|series| &series.gaps).chain(self.groupings.iter().map(|own| &own.gaps)).any(|gaps| !gaps.is_empty())
+        self.series
+            .iter()
+            .map(|series| &series.gaps)
+            .chain(self.groupings.iter().map(|own| &own.gaps))
+            .any(|gaps| !gaps.is_empty())
     }
 
     /// The rows that have a gap in any of these columns.
@@ -112,7 +121,8 @@ impl Sample {
     /// Draws from the rows that have a value in each of the columns `needed`.
     pub fn draw(table: &Table, numbers: Vec<usize>, labels: Vec<usize>, needed: &[usize], seed: u64) -> Self {
         let mut random = random::stream(seed, 0);
-        let has = |column: usize, row: usize| table.columns[column].numbers().is_some_and(|own| !own.values[row].is_nan());
+        let has =
+            |column: usize, row: usize| table.columns[column].numbers().is_some_and(|own| !own.values[row].is_nan());
         let usable = |&row: &usize| needed.iter().all(|&column| has(column, row));
         let mut origins: Vec<usize> = if needed.is_empty() {
             rand::seq::index::sample(&mut random, table.rows, table.rows.min(MOST_SAMPLED)).into_vec()
@@ -128,7 +138,9 @@ impl Sample {
         for column in labels.iter().filter_map(|&column| table.columns[column].labels()) {
             let mut members = vec![BTreeSet::new(); column.names.len()];
             for row in origins.iter().copied().chain((0..table.rows).filter(usable)) {
-                if let Some(members) = members.get_mut(column.codes[row] as usize).filter(|own| own.len() < LEAST_PER_GROUP) {
+                if let Some(members) =
+                    members.get_mut(column.codes[row] as usize).filter(|own| own.len() < LEAST_PER_GROUP)
+                {
                     members.insert(row);
                 }
             }
@@ -149,7 +161,8 @@ impl Sample {
 pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_unstable_by(f64::total_cmp);
-    let rank = |value: &f64| sorted.partition_point(|other| other < value) + sorted.partition_point(|other| other <= value);
+    let rank =
+        |value: &f64| sorted.partition_point(|other| other < value) + sorted.partition_point(|other| other <= value);
     values.iter().map(|value| rank(value) as f64 / values.len() as f64 - 1.0).collect()
 }
 

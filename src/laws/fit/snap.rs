@@ -82,8 +82,13 @@ impl Bowl {
             }
             options.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
             let best = options[0].0;
-            let kept = options.iter().enumerate().take(BEAM).filter(|(place, option)| *place == 0 || option.0 < best + 8.0);
-            beam = kept.map(|(_, &(_, bits, bowl, value))| (value.map_or_else(|| bowl.clone(), |value| bowl.pin(fit, at, value)), bits)).collect();
+            let kept =
+                options.iter().enumerate().take(BEAM).filter(|(place, option)| *place == 0 || option.0 < best + 8.0);
+            beam = kept
+                .map(|(_, &(_, bits, bowl, value))| {
+                    (value.map_or_else(|| bowl.clone(), |value| bowl.pin(fit, at, value)), bits)
+                })
+                .collect();
         }
         beam.swap_remove(0).0
     }

@@ -1,5 +1,6 @@
 //! A formula laid out for evaluation over a block of rows, with its Jacobian by one backward pass.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use super::rows::{Rows, TINY};
@@ -76,6 +77,8 @@ pub struct Tape<'a> {
     /// For each number, its place among the parameters.
     fitted: Vec<Option<usize>>,
     named: Vec<(String, usize)>,
+    /// While they are wanted: each column's slopes against its own logarithm.
+    elasticities: Option<BTreeMap<usize, Vec<f64>>>,
     /// About how many nanoseconds one row takes to evaluate.
     pub cost: f64,
 }
@@ -83,7 +86,7 @@ pub struct Tape<'a> {
 impl<'a> Tape<'a> {
     pub fn new(formula: &Sum, rows: &'a Rows, count: usize) -> Self {
         let (nodes, numbers, parameters, fitted, named) = Default::default();
-        let mut tape = Self { rows, count, nodes, numbers, parameters, fitted, named, cost: 0.0 };
+        let mut tape = Self { rows, count, nodes, numbers, parameters, fitted, named, elasticities: None, cost: 0.0 };
         tape.lay_out(formula, None, false);
         tape
     }
@@ -110,10 +113,12 @@ impl<'a> Tape<'a> {
         self.nodes.push(Node { function, arguments, values, logs, ..Node::default() });
         self.cost += 0.1 + if function.is_some() { 0.8 } else { 0.0 } + if needs_logs { 0.6 } else { 0.0 };
         for (at, term) in formula.terms.iter().enumerate() {
-            let coefficient = self.number(term.coefficient.value, term.coefficient.free.then_some((sum, at, Role::Coefficient)));
+            let coefficient =
+                self.number(term.coefficient.value, term.coefficient.free.then_some((sum, at, Role::Coefficient)));
             let mut powers = Vec::with_capacity(term.factors.len());
             for (place, factor) in term.factors.iter().enumerate() {
-                let exponent = self.number(factor.exponent.value, factor.exponent.free.then_some((sum, at, Role::Exponent(place))));
+                let exponent = self
+                    .number(factor.exponent.value, factor.exponent.free.then_some((sum, at, Role::Exponent(place))));
                 let whole = factor.exponent.whole().filter(|whole| whole.abs() <= 4 && (whole % 2 != 0) == factor.odd);
                 let source = match &factor.base {
                     Base::Column(column) => Source::Column(*column),
@@ -123,13 +128,19 @@ impl<'a> Tape<'a> {
                 };
                 powers.push(Power { source, exponent, odd: factor.odd, whole });
             }
-            self.cost += 0.2 + 0.12 * powers.len() as f64 + if powers.iter().any(|power| power.whole.is_none()) { 0.5 } else { 0.0 };
+            self.cost += 0.2
+                + 0.12 * powers.len() as f64
+                + if powers.iter().any(|power| power.whole.is_none()) { 0.5 } else { 0.0 };
             self.nodes[sum].products.push(Product { coefficient, powers, unit: vec![0.0; self.count] });
         }
         sum
     }
 
-    fn constant(&mut self, Constant { name, by, values }: &Constant, (sum, term, factor): (usize, usize, usize)) -> Source {
+    fn constant(
+        &mut self,
+        Constant { name, by, values }: &Constant,
+        (sum, term, factor): (usize, usize, usize),
+    ) -> Source {
         let known = self.named.iter().find(|(known, _)| Some(known) == name.as_ref()).map(|&(_, first)| first);
         let first = known.unwrap_or(self.numbers.len());
         if known.is_none() {
@@ -158,14 +169,23 @@ impl<'a> Tape<'a> {
     }
 
     fn multiply_out(&self, powers: &[Power], unit: &mut [f64]) {
-        let by_logs = || powers.iter().filter(|power| power.whole.is_none() && !matches!(power.source, Source::Constant { .. }));
+        let by_logs =
+            || powers.iter().filter(|power| power.whole.is_none() && !matches!(power.source, Source::Constant { .. }));
         if by_logs().next().is_some() {
             unit.fill(0.0);
             for power in by_logs() {
                 let exponent = self.numbers[power.exponent];
                 combine(unit, self.read(power.source).1, |sum, log| log.mul_add(exponent, sum));
             }
-            vectorised(#[inline(always)] || unit.iter_mut().for_each(#[inline(always)] |slot| *slot = exp(*slot)));
+            vectorised(
+                #[inline(always)]
+                || {
+                    unit.iter_mut().for_each(
+                        #[inline(always)]
+                        |slot| *slot = exp(*slot),
+                    )
+                },
+            );
         } else {
             unit.fill(1.0);
         }
@@ -173,7 +193,13 @@ impl<'a> Tape<'a> {
             let values = self.read(power.source).0;
             match (power.source, power.whole) {
                 (Source::Constant { by, first, count }, _) => {
-                    let raised = |value: &f64| nonzero(*value).abs().powf(self.numbers[power.exponent]).copysign(if power.odd { *value } else { 1.0 });
+                    let raised = |value: &f64| {
+                        nonzero(*value).abs().powf(self.numbers[power.exponent]).copysign(if power.odd {
+                            *value
+                        } else {
+                            1.0
+                        })
+                    };
                     let raised: Vec<f64> = self.numbers[first..first + count].iter().map(raised).collect();
                     unit.iter_mut().zip(self.groups(by)).for_each(|(slot, group)| *slot *= raised[group]);
                 }
@@ -201,8 +227,16 @@ impl<'a> Tape<'a> {
                 function.apply(&mut node.values);
             }
             if sum > 0 {
-                vectorised(#[inline(always)] || node.values.iter_mut().for_each(|value| *value = nonzero(*value)));
-                combine(&mut node.logs, &node.values, #[inline(always)] |_, value| ln(value.abs()));
+                vectorised(
+                    #[inline(always)]
+                    || node.values.iter_mut().for_each(|value| *value = nonzero(*value)),
+                );
+                combine(
+                    &mut node.logs,
+                    &node.values,
+                    #[inline(always)]
+                    |_, value| ln(value.abs()),
+                );
             }
             self.nodes[sum] = node;
         }
@@ -229,14 +263,27 @@ impl<'a> Tape<'a> {
                 if let Some(parameter) = moves {
                     jacobian[parameter * count..][..count].copy_from_slice(&share);
                 }
-                vectorised(#[inline(always)] || share.iter_mut().for_each(|slot| *slot *= coefficient));
-                let norm = if centred && moves.is_some() { vectorised(#[inline(always)] || dot(&share, &share)) } else { 0.0 };
+                vectorised(
+                    #[inline(always)]
+                    || share.iter_mut().for_each(|slot| *slot *= coefficient),
+                );
+                let norm = if centred && moves.is_some() {
+                    vectorised(
+                        #[inline(always)]
+                        || dot(&share, &share),
+                    )
+                } else {
+                    0.0
+                };
                 for power in &product.powers {
                     if let Some(parameter) = self.fitted[power.exponent] {
                         let (logs, column) = (self.read(power.source).1, &mut jacobian[parameter * count..][..count]);
                         scratch.copy_from_slice(&share);
                         multiply(&mut scratch, logs);
-                        let centre = vectorised(#[inline(always)] || dot(&scratch, &share)) / norm;
+                        let centre = vectorised(
+                            #[inline(always)]
+                            || dot(&scratch, &share),
+                        ) / norm;
                         let centre = if centre.is_finite() { centre } else { 0.0 };
                         column.copy_from_slice(&scratch);
                         combine(column, &share, |slope, share| share.mul_add(-centre, slope));
@@ -249,11 +296,30 @@ impl<'a> Tape<'a> {
         }
     }
 
+    /// After [`Tape::forward`], the variance that each value, times `weights`, gets from a relative error of 1 in every column.
+    pub fn inherited_variances(&mut self, weights: &[f64]) -> Vec<f64> {
+        self.elasticities = Some(BTreeMap::new());
+        self.backward(weights, false, &mut Vec::new());
+        let mut variances = vec![0.0; self.count];
+        for slopes in self.elasticities.take().unwrap_or_default().values() {
+            combine(&mut variances, slopes, |sum, slope| slope.mul_add(slope, sum));
+        }
+        variances
+    }
+
     /// Hands a term's `share` of the slope to what one of its factors is made of.
     fn pass_down(&mut self, power: &Power, share: &[f64], jacobian: &mut [f64]) {
         let exponent = self.numbers[power.exponent];
         match power.source {
-            Source::Column(_) => {}
+            Source::Column(column) => {
+                if let Some(elasticities) = &mut self.elasticities {
+                    combine(
+                        elasticities.entry(column).or_insert_with(|| vec![0.0; share.len()]),
+                        share,
+                        |sum, share| share.mul_add(exponent, sum),
+                    );
+                }
+            }
             Source::Sum(inner) => {
                 let Node { adjoints, values, .. } = &mut self.nodes[inner];
                 share.clone_into(adjoints);
@@ -262,7 +328,8 @@ impl<'a> Tape<'a> {
             Source::Constant { by, first, .. } => {
                 for (row, group) in self.groups(by).enumerate() {
                     if let Some(parameter) = self.fitted[first + group] {
-                        jacobian[parameter * self.count + row] += share[row] * exponent / nonzero(self.numbers[first + group]);
+                        jacobian[parameter * self.count + row] +=
+                            share[row] * exponent / nonzero(self.numbers[first + group]);
                     }
                 }
             }
@@ -282,7 +349,8 @@ impl<'a> Tape<'a> {
                 *number += step;
             }
             if parameter.centre != 0.0 {
-                self.numbers[self.nodes[parameter.sum].products[parameter.term].coefficient] *= (-step * parameter.centre).exp();
+                self.numbers[self.nodes[parameter.sum].products[parameter.term].coefficient] *=
+                    (-step * parameter.centre).exp();
             }
         }
     }
@@ -314,6 +382,10 @@ impl<'a> Tape<'a> {
             node.arguments.iter().zip(weights).all(|(&argument, &weight)| weight == 0.0 || function.accepts(argument))
         };
         self.nodes.iter().all(|node| node.function.is_none_or(|function| within(node, function)))
+    }
+
+    pub fn is_monomial(&self) -> bool {
+        self.nodes.len() == 1 && self.nodes[0].products.len() == 1
     }
 
     /// The formula's values at the last [`Tape::forward`].

@@ -1,6 +1,6 @@
 //! The length of a formula in bits: the model's half of the description length (Rissanen 1978).
 
-use super::{Base, Constant, Factor, Function, Nice, Number, Sum, Term, exponent_bits};
+use super::{Base, Constant, Factor, Function, Nice, Number, Sum, Term, constant_units, exponent_bits};
 
 /// What a fitted coefficient costs before its digits are paid for.
 pub const FREE_COEFFICIENT_BITS: f64 = 3.5;
@@ -12,6 +12,9 @@ const TERM_BITS: f64 = 2.0;
 const BRACKET_BITS: f64 = 1.5;
 const CALL_BITS: f64 = 2.0;
 const UNUSUAL_POWER_BITS: f64 = 3.0;
+/// For each of up to three columns that have a dimension.
+const BALANCE_BITS: f64 = 3.0;
+const LUCK_BITS: f64 = 4.0;
 const ABS_BITS: f64 = 7.0;
 /// What it costs to point at a part that the formula already has.
 const REPEAT_BITS: f64 = 4.0;
@@ -23,11 +26,38 @@ pub struct Prices {
     pub column: f64,
     /// Offsets that the units make natural, such as 273.15 for a column in °C.
     pub zeros: Vec<f64>,
+    /// The exponents of the base units in each column's unit, where that is known.
+    pub dimensions: Vec<Option<[f64; 8]>>,
 }
 
 impl Prices {
-    pub fn new(columns: usize, zeros: Vec<f64>) -> Self {
-        Self { column: 1.0 + 0.75 * (columns.max(1) as f64).log2(), zeros }
+    pub fn new(dimensions: Vec<Option<[f64; 8]>>, zeros: Vec<f64>) -> Self {
+        Self { column: 1.0 + 0.75 * ((dimensions.len().max(2) - 1) as f64).log2(), zeros, dimensions }
+    }
+
+    /// The bits that a formula for `target` gets back if its units balance with no help from its constants. Then the
+    /// units have fixed some of its exponents.
+    pub fn balance(&self, formula: &Sum, target: usize) -> f64 {
+        if self.dimensions[target].is_none() {
+            return 0.0;
+        }
+        let columns = formula.columns();
+        let Some(own) = columns.iter().map(|&column| self.dimensions[column]).collect::<Option<Vec<_>>>() else {
+            return 0.0;
+        };
+        let wanted = (0..self.dimensions.len()).map(|column| f64::from(column == target)).collect();
+        let is_pure = |units: &Vec<f64>| {
+            let exponent = |base: usize| {
+                units
+                    .iter()
+                    .zip(&self.dimensions)
+                    .map(|(power, own)| power * own.map_or(0.0, |own| own[base]))
+                    .sum::<f64>()
+            };
+            (0..8).all(|base| exponent(base).abs() < 1e-9)
+        };
+        let balances = constant_units(formula, Some(wanted), self.dimensions.len()).1.iter().all(is_pure);
+        if balances { BALANCE_BITS * own.iter().filter(|own| **own != [0.0; 8]).count().min(3) as f64 } else { 0.0 }
     }
 
     /// The bits of the form: everything but the digits of its fitted numbers.
@@ -40,10 +70,15 @@ impl Prices {
         self.sum(formula, USUAL_DIGIT_BITS, 0, &mut Vec::new())
     }
 
-    /// The size less that of the largest product of powers that multiplies a term, which one linear solve finds.
+    /// The size less what needs no search: constants by group, and the largest product of powers that multiplies a term.
     pub fn searched_size(&self, formula: &Sum) -> f64 {
-        let solved = |term: &Term| Term { factors: term.factors.iter().filter(|own| own.base.inner().is_none()).cloned().collect(), ..*term };
-        self.size(formula) - formula.terms.iter().map(|term| self.term_size(&solved(term))).fold(0.0, f64::max)
+        let mut formula = formula.clone();
+        formula.each_term_mut(|term| term.factors.retain(|own| !matches!(own.base, Base::Constant(_))));
+        let solved = |term: &Term| Term {
+            factors: term.factors.iter().filter(|own| own.base.inner().is_none()).cloned().collect(),
+            ..*term
+        };
+        self.size(&formula) - formula.terms.iter().map(|term| self.term_size(&solved(term))).fold(0.0, f64::max)
     }
 
     /// The size of one term.
@@ -72,7 +107,10 @@ impl Prices {
 
     fn sum(&self, sum: &Sum, digits: f64, depth: usize, seen: &mut Vec<u64>) -> f64 {
         let terms: f64 = sum.terms.iter().map(|term| self.term(term, digits, depth, seen)).sum();
-        terms - 0.5 * order_bits(sum.terms.len())
+        // A formula's outermost offset is in the unit of its column, so only luck makes it a simple number.
+        let is_lucky =
+            |term: &&Term| depth == 0 && sum.terms.len() > 1 && term.factors.is_empty() && !term.coefficient.free;
+        terms + LUCK_BITS * sum.terms.iter().filter(is_lucky).count() as f64 - 0.5 * order_bits(sum.terms.len())
     }
 
     fn term(&self, term: &Term, digits: f64, depth: usize, seen: &mut Vec<u64>) -> f64 {
@@ -83,9 +121,7 @@ impl Prices {
         let factor = |factor: &Factor| {
             let abs = if factor.needs_abs() { ABS_BITS } else { 0.0 };
             let is_plain = matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
-            // Brackets and calls mostly stand as they are, squared, or under a root.
-            let is_unusual = factor.base.inner().is_some() && ![0.5, 1.0, 2.0].contains(&factor.exponent.value.abs());
-            let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) + if is_unusual { UNUSUAL_POWER_BITS } else { 0.0 } };
+            let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) + oddity(factor, depth) };
             self.base(&factor.base, digits, depth, seen) + exponent + abs
         };
         TERM_BITS + coefficient + term.factors.iter().map(factor).sum::<f64>() - 0.5 * order_bits(term.factors.len())
@@ -103,19 +139,48 @@ impl Prices {
             Base::Bracket(sum) => (sum, BRACKET_BITS),
             Base::Call(function, sum) => {
                 // A law that has one trigonometric function is likely to have it, or its inverse, again.
-                let family = function.inverse().filter(|_| *function > Function::Log).map(|inverse| inverse.min(*function) as u64);
+                let family = function
+                    .inverse()
+                    .filter(|_| *function > Function::Log)
+                    .map(|inverse| inverse.min(*function) as u64);
                 let is_again = family.is_some_and(|family| seen.contains(&family));
                 seen.extend(family);
                 (sum, if is_again { CALL_BITS } else { CALL_BITS + function.bits() })
             }
         };
-        let is_fitted = |(_, _, term): (_, _, &Term)| term.coefficient.free || term.factors.iter().any(|f| f.exponent.free);
+        let is_fitted =
+            |(_, _, term): (_, _, &Term)| term.coefficient.free || term.factors.iter().any(|f| f.exponent.free);
         if repeats(base, seen) && !inner.all_terms().any(is_fitted) {
             return REPEAT_BITS;
         }
         // An argument of one term has no sign or further terms to spell out. Deep nests are rare in laws.
         let lone = if inner.terms.len() == 1 { TERM_BITS / 2.0 } else { 0.0 };
-        own - lone + depth as f64 + self.sum(inner, digits, depth + 1, seen)
+        // The same goes for the rate of an exponential, unless its columns cancel each other's units.
+        let degree = |term: &Term| {
+            term.factors
+                .iter()
+                .filter(|own| matches!(own.base, Base::Column(_)))
+                .map(|own| own.exponent.value)
+                .sum::<f64>()
+        };
+        let is_lucky = matches!(base, Base::Call(Function::Exp, _))
+            && inner.terms.iter().any(|term| !term.coefficient.free && degree(term) != 0.0);
+        own - lone + if is_lucky { LUCK_BITS } else { 0.0 } + depth as f64 + self.sum(inner, digits, depth + 1, seen)
+    }
+}
+
+/// What a power costs beyond its exponent, for standing where laws seldom or often have one.
+fn oddity(factor: &Factor, depth: usize) -> f64 {
+    let has_square =
+        |inner: &Sum| inner.all_factors().any(|own| own.exponent.whole().is_some_and(|whole| whole % 2 == 0));
+    match (&factor.base, factor.exponent.value.abs()) {
+        // The saturating ratio.
+        (Base::Bracket(_), _) if factor.exponent.is(-1.0) => -1.5,
+        (_, 1.0 | 2.0) => 0.0,
+        // The norm.
+        (Base::Bracket(inner), 0.5) if has_square(inner) => 0.0,
+        (Base::Column(_), _) if depth == 0 || factor.exponent.free || factor.exponent.whole().is_some() => 0.0,
+        _ => UNUSUAL_POWER_BITS,
     }
 }
 

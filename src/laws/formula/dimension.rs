@@ -26,7 +26,8 @@ pub fn constant_units(formula: &Sum, wanted: Option<Units>, columns: usize) -> (
     }
     let is_plain = |at: usize| {
         let term = &formula.terms[at];
-        term.coefficient.value.abs() == 1.0 && term.factors.iter().all(|factor| !matches!(factor.base, Base::Constant(_)))
+        term.coefficient.value.abs() == 1.0
+            && term.factors.iter().all(|factor| !matches!(factor.base, Base::Constant(_)))
     };
     let anchor = (0..products.len()).find(|&at| is_plain(at)).unwrap_or(0);
     let whole = wanted.or_else(|| products.get(anchor).cloned()).unwrap_or_else(|| vec![0.0; columns]);

@@ -37,7 +37,8 @@ impl Function {
         match self {
             Exp => 2.0,
             Log | Sin | Cos => 2.7,
-            Tan | Tanh | Asin => 5.0,
+            Asin => 4.0,
+            Tan | Tanh => 5.0,
             Cosh | Acos | Atan | Sinh => 6.0,
         }
     }
@@ -59,7 +60,19 @@ impl Function {
 
     /// The standard library's value.
     pub fn plain(self, x: f64) -> f64 {
-        let all = [f64::exp, f64::ln, f64::sin, f64::cos, f64::tan, f64::tanh, f64::sinh, f64::cosh, f64::asin, f64::acos, f64::atan];
+        let all = [
+            f64::exp,
+            f64::ln,
+            f64::sin,
+            f64::cos,
+            f64::tan,
+            f64::tanh,
+            f64::sinh,
+            f64::cosh,
+            f64::asin,
+            f64::acos,
+            f64::atan,
+        ];
         all[self as usize](x)
     }
 

@@ -16,6 +16,7 @@ pub use function::Function;
 pub use nice::{Nice, exponent_bits, nice_coefficient, nice_exponents};
 pub use parse::parse;
 pub use print::{Names, Style};
+pub use tidy::without_denominators;
 
 /// A coefficient or an exponent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -309,12 +310,17 @@ impl Sum {
 
     /// The numeric columns that it mentions, in order.
     pub fn columns(&self) -> Vec<usize> {
-        distinct(self.all_factors().filter_map(|factor| if let Base::Column(column) = factor.base { Some(column) } else { None }))
+        distinct(
+            self.all_factors()
+                .filter_map(|factor| if let Base::Column(column) = factor.base { Some(column) } else { None }),
+        )
     }
 
     /// The label columns that its constants go by, in order.
     pub fn labels(&self) -> Vec<usize> {
-        distinct(self.all_factors().filter_map(|factor| if let Base::Constant(own) = &factor.base { own.by } else { None }))
+        distinct(
+            self.all_factors().filter_map(|factor| if let Base::Constant(own) = &factor.base { own.by } else { None }),
+        )
     }
 
     /// Mentions of columns, named constants and functions: the size that users see and can limit.
@@ -326,7 +332,9 @@ impl Sum {
     /// its exponents is the same as a change outside the bracket.
     pub fn each_movable_term(&mut self, visit: &mut impl FnMut(&mut Term)) {
         fn walk(sum: &mut Sum, is_bracket: bool, visit: &mut impl FnMut(&mut Term)) {
-            let plainness = |&at: &usize| (sum.terms[at].factors.iter().filter(|f| f.exponent.free).count(), sum.terms[at].factors.len());
+            let plainness = |&at: &usize| {
+                (sum.terms[at].factors.iter().filter(|f| f.exponent.free).count(), sum.terms[at].factors.len())
+            };
             let anchor = (0..sum.terms.len()).min_by_key(plainness).filter(|_| is_bracket);
             for (at, term) in sum.terms.iter_mut().enumerate() {
                 if anchor != Some(at) {
@@ -374,7 +382,9 @@ impl Sum {
         let factor = |factor: &Factor| {
             let base = match &factor.base {
                 Base::Constant(Constant { by: None, values, .. }) => values[0],
-                Base::Constant(Constant { by: Some(label), values, .. }) => group(*label).map_or(f64::NAN, |at| values[at]),
+                Base::Constant(Constant { by: Some(label), values, .. }) => {
+                    group(*label).map_or(f64::NAN, |at| values[at])
+                }
                 Base::Column(place) => column(*place),
                 Base::Bracket(sum) => sum.at(column, group),
                 Base::Call(function, sum) => function.plain(sum.at(column, group)),

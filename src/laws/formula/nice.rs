@@ -21,7 +21,13 @@ static SIZES: LazyLock<Vec<Nice>> = LazyLock::new(|| {
     let families =
         [(0, false, 0.0, 200), (1, false, 6.0, 32), (-1, false, 6.0, 180), (2, false, 11.0, 32), (-2, false, 11.0, 32)]
             .into_iter()
-            .chain([(3, false, 15.0, 8), (-3, false, 15.0, 8), (0, true, 7.0, 6), (1, true, 12.0, 2), (-1, true, 10.0, 2)]);
+            .chain([
+                (3, false, 15.0, 8),
+                (-3, false, 15.0, 8),
+                (0, true, 7.0, 6),
+                (1, true, 12.0, 2),
+                (-1, true, 10.0, 2),
+            ]);
     let mut sizes = Vec::new();
     for (pi, root, family_bits, most) in families {
         for numerator in 1..=most {
@@ -36,7 +42,14 @@ static SIZES: LazyLock<Vec<Nice>> = LazyLock::new(|| {
                 let bits = family_bits + odd_bits + twos * if pi == 0 { 2.4 } else { 1.2 };
                 let value = f64::from(numerator) / f64::from(denominator) * PI.powi(pi);
                 let bits = if bits > 0.0 { bits + 1.5 } else { 0.0 };
-                sizes.push(Nice { value: if root { value.sqrt() } else { value }, bits, numerator, denominator, pi, root });
+                sizes.push(Nice {
+                    value: if root { value.sqrt() } else { value },
+                    bits,
+                    numerator,
+                    denominator,
+                    pi,
+                    root,
+                });
             }
         }
     }
@@ -69,7 +82,12 @@ pub fn exponent_bits(exponent: f64) -> Option<f64> {
 /// The simple fractions next to `exponent`, zero among them.
 pub fn nice_exponents(exponent: f64) -> Vec<f64> {
     let mut near = vec![0.0, exponent.floor(), exponent.ceil()];
-    near.extend([(2.0, 6.0), (3.0, 2.0), (4.0, 2.0)].iter().filter(|(_, most)| exponent.abs() < *most).map(|(by, _)| (exponent * by).round() / by));
+    near.extend(
+        [(2.0, 6.0), (3.0, 2.0), (4.0, 2.0)]
+            .iter()
+            .filter(|(_, most)| exponent.abs() < *most)
+            .map(|(by, _)| (exponent * by).round() / by),
+    );
     near.retain(|value| value.abs() <= 24.0);
     near.iter_mut().for_each(|value| *value += 0.0);
     near.sort_by(f64::total_cmp);

@@ -15,7 +15,9 @@ pub fn parse(text: &str, column: &dyn Fn(&str) -> Option<usize>) -> Result<Sum, 
         return Err(format!("longer than the limit of {MOST_CHARACTERS} characters"));
     }
     let mut parser = Parser { rest: text, column, depth: 0 };
-    let sum = parser.sum().and_then(|sum| if parser.rest.trim().is_empty() { Ok(sum) } else { Err("expected + - * / or **".into()) });
+    let sum = parser
+        .sum()
+        .and_then(|sum| if parser.rest.trim().is_empty() { Ok(sum) } else { Err("expected + - * / or **".into()) });
     sum.map_err(|cause| match parser.rest.trim() {
         "" => format!("{cause} at the end"),
         rest => format!("{cause} at `{}`", rest.chars().take(20).collect::<String>()),
@@ -107,7 +109,10 @@ fn raised(base: Term, exponent: Term) -> Term {
         value if exponent.factors.is_empty() && value.fract() == 0.0 => base.pow(value),
         // The bracket stays, since a product may be positive where its factors are not.
         value if exponent.factors.is_empty() => Term::product([Factor::new(Base::Bracket(base.into()), value)]),
-        _ => Term::of(Base::Call(Function::Exp, exponent.times(&Term::of(Base::Call(Function::Log, base.into()))).into())),
+        _ => Term::of(Base::Call(
+            Function::Exp,
+            exponent.times(&Term::of(Base::Call(Function::Log, base.into()))).into(),
+        )),
     }
 }
 

@@ -20,7 +20,8 @@ pub enum Style {
 impl Style {
     /// What a column is called in this notation.
     pub fn name(self, column: &Column) -> String {
-        let is_word = column.name.chars().all(|c| c.is_alphanumeric() || c == '_') && !column.name.starts_with(|c: char| c.is_ascii_digit());
+        let is_word = column.name.chars().all(|c| c.is_alphanumeric() || c == '_')
+            && !column.name.starts_with(|c: char| c.is_ascii_digit());
         match self {
             Self::Text if is_word => column.name.clone(),
             Self::Text => format!("‹{}›", column.name),
@@ -102,16 +103,25 @@ impl Names<'_> {
         let pi = ["π", "pi", "np.pi", r"\pi"][self.style as usize];
         let side = |whole: u32, power: i32| {
             let whole = (whole > 1).then(|| whole.to_string());
-            let parts: Vec<String> = whole.into_iter().chain((power > 0).then(|| self.power(pi.into(), Number::exact(power.into())))).collect();
-            if nice.root && !parts.is_empty() { vec![self.root(&parts.join(if self.is_code() { "*" } else { "" }))] } else { parts }
+            let parts: Vec<String> = whole
+                .into_iter()
+                .chain((power > 0).then(|| self.power(pi.into(), Number::exact(power.into()))))
+                .collect();
+            if nice.root && !parts.is_empty() {
+                vec![self.root(&parts.join(if self.is_code() { "*" } else { "" }))]
+            } else {
+                parts
+            }
         };
         (side(nice.numerator, nice.pi), side(nice.denominator, -nice.pi))
     }
 
     fn decimal(&self, value: f64) -> String {
-        match (self.style, significant(value, 5)) {
+        match (self.style, if (1e5..1e7).contains(&value) { format!("{value:.0}") } else { significant(value, 5) }) {
             (Style::Sympy | Style::Python, _) => format!("{value:?}"),
-            (Style::Latex, text) => text.split_once('e').map_or(text.clone(), |(digits, power)| format!(r"{digits} \times 10^{{{power}}}")),
+            (Style::Latex, text) => {
+                text.split_once('e').map_or(text.clone(), |(digits, power)| format!(r"{digits} \times 10^{{{power}}}"))
+            }
             (Style::Text, text) => text,
         }
     }
@@ -132,7 +142,9 @@ impl Names<'_> {
     fn root(&self, inside: &str) -> String {
         match self.style {
             Style::Latex => format!(r"\sqrt{{{inside}}}"),
-            Style::Text if inside.chars().all(char::is_alphanumeric) && inside.chars().count() == 1 => format!("√{inside}"),
+            Style::Text if inside.chars().all(char::is_alphanumeric) && inside.chars().count() == 1 => {
+                format!("√{inside}")
+            }
             Style::Text => format!("√({inside})"),
             _ => self.call("sqrt", inside),
         }
@@ -178,10 +190,17 @@ impl Names<'_> {
         let (bare, is_atom) = self.base(&factor.base);
         let enclosed = if is_atom { bare.clone() } else { self.bracketed(&bare) };
         let size = Number { value: factor.exponent.value.abs(), ..factor.exponent };
-        let (bare, base) = if factor.needs_abs() { (self.abs(&bare), self.abs(&bare)) } else { (bare, enclosed.clone()) };
+        let (bare, base) =
+            if factor.needs_abs() { (self.abs(&bare), self.abs(&bare)) } else { (bare, enclosed.clone()) };
         if factor.needs_abs() && factor.odd {
             let rest = Number { value: size.value - 1.0, ..size };
-            let joint = if rest.value < 0.0 { "/" } else if self.is_code() { "*" } else { " " };
+            let joint = if rest.value < 0.0 {
+                "/"
+            } else if self.is_code() {
+                "*"
+            } else {
+                " "
+            };
             self.bracketed(&format!("{enclosed}{joint}{}", self.power(base, rest)))
         } else if size.is(0.5) {
             self.root(&bare)
@@ -196,7 +215,9 @@ impl Names<'_> {
             Base::Constant(Constant { name, .. }) => (name.clone().unwrap_or_else(|| "c".to_owned()), true),
             Base::Column(column) => (self.columns[*column].clone(), true),
             Base::Bracket(sum) => (self.sum(sum), false),
-            Base::Call(Function::Exp, sum) => (self.variable_power(sum).unwrap_or_else(|| self.call("exp", &self.sum(sum))), true),
+            Base::Call(Function::Exp, sum) => {
+                (self.variable_power(sum).unwrap_or_else(|| self.call("exp", &self.sum(sum))), true)
+            }
             // The interface has no hyperbolic sine or cosine.
             Base::Call(function @ (Function::Sinh | Function::Cosh), sum) if self.style == Style::Sympy => {
                 let (argument, sign) = (self.sum(sum), if *function == Function::Sinh { '-' } else { '+' });
@@ -209,7 +230,8 @@ impl Names<'_> {
     /// `a^b` for the exponential of `b·log(a)`.
     fn variable_power(&self, argument: &Sum) -> Option<String> {
         let [term] = &argument.terms[..] else { return None };
-        let is_log = |f: &Factor| matches!(f.base, Base::Call(Function::Log, _)) && f.exponent.is(1.0) && !f.needs_abs();
+        let is_log =
+            |f: &Factor| matches!(f.base, Base::Call(Function::Log, _)) && f.exponent.is(1.0) && !f.needs_abs();
         let mut exponent = term.clone();
         let logarithm = exponent.factors.remove(term.factors.iter().position(is_log)?);
         let base = self.sum(logarithm.base.inner()?);

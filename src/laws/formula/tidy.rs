@@ -12,7 +12,9 @@ impl Sum {
         for mut term in std::mem::take(&mut self.terms).into_iter().map(flattened) {
             let opened = match &mut term.factors[..] {
                 // A fitted coefficient that several terms share stays outside their bracket.
-                [factor @ Factor { base: Base::Bracket(_), .. }] if is_bare(factor) && shares_nothing(term.coefficient, factor) => {
+                [factor @ Factor { base: Base::Bracket(_), .. }]
+                    if is_bare(factor) && shares_nothing(term.coefficient, factor) =>
+                {
                     let mut inner = factor.base.inner_mut().map(std::mem::take).unwrap_or_default();
                     inner.scale(term.coefficient);
                     inner.terms
@@ -114,7 +116,9 @@ fn flattened(term: Term) -> Term {
             }
             // Constants that go by one label column are one constant, and any power of it is just other values.
             Base::Constant(Constant { name: None, by, values }) => {
-                values.iter_mut().for_each(|value| *value = value.abs().powf(exponent.value).copysign(if odd { *value } else { 1.0 }));
+                values.iter_mut().for_each(|value| {
+                    *value = value.abs().powf(exponent.value).copysign(if odd { *value } else { 1.0 })
+                });
                 let same = flat.factors.iter_mut().find_map(|own| match &mut own.base {
                     Base::Constant(own) if own.name.is_none() && own.by == *by => Some(own),
                     _ => None,
@@ -196,6 +200,32 @@ fn balance(term: &mut Term, prices: &Prices) {
         }
         place += 1;
     }
+    // Two brackets may each be cheapest with a denominator that both could lose together.
+    if term.factors.iter().filter(|factor| matches!(factor.base, Base::Bracket(_))).count() > 1 {
+        let cleared = without_denominators(term);
+        if prices.term_size(&cleared) < prices.term_size(term) {
+            *term = cleared;
+        }
+    }
+}
+
+/// The term with no column under a line inside any bracket that has a whole exponent.
+pub fn without_denominators(term: &Term) -> Term {
+    let mut cleared = term.clone();
+    for place in 0..term.factors.len() {
+        while let (Base::Bracket(sum), Some(_)) =
+            (&cleared.factors[place].base, cleared.factors[place].exponent.whole())
+        {
+            let below = sum
+                .terms
+                .iter()
+                .flat_map(|inner| &inner.factors)
+                .find(|own| own.base.inner().is_none() && own.exponent.whole().is_some_and(|whole| whole < 0));
+            let Some(below) = below.cloned() else { break };
+            take_out(&mut cleared, place, &Term::product([below]));
+        }
+    }
+    flattened(cleared)
 }
 
 /// Divides the bracket at `place` by `part`, and multiplies the term to make up for it.
@@ -221,17 +251,25 @@ fn take_out_factors(term: &mut Term, place: usize, prices: &Prices) {
     }
     for base in bases {
         let Some(sum) = term.factors[place].base.inner() else { return };
-        let power_in = |term: &Term| term.factors.iter().find(|f| f.base == base).map_or(Number::exact(0.0), |f| f.exponent);
+        let power_in =
+            |term: &Term| term.factors.iter().find(|f| f.base == base).map_or(Number::exact(0.0), |f| f.exponent);
         let base_bits = prices.base_size(&base);
         let bits = |exponent: Number| if exponent.is(0.0) { 0.0 } else { base_bits + Prices::exponent_size(exponent) };
         let bits_after = |shift: f64| {
             let inside: f64 = sum.terms.iter().map(|inner| bits(power_in(inner).plus(Number::exact(-shift)))).sum();
-            let moved = if shift == 0.0 { Number::exact(0.0) } else { term.factors[place].exponent.times(Number::exact(shift)) };
+            let moved = if shift == 0.0 {
+                Number::exact(0.0)
+            } else {
+                term.factors[place].exponent.times(Number::exact(shift))
+            };
             inside + bits(power_in(term).plus(moved))
         };
         let held = sum.terms.iter().flat_map(|inner| &inner.factors).filter(|f| f.base == base && !f.exponent.free);
-        let can_move = |factor: &&Factor| !(factor.negative && (factor.odd || factor.needs_abs()) && term.factors[place].exponent.whole().is_none());
-        let cheapest = held.filter(can_move).min_by(|a, b| bits_after(a.exponent.value).total_cmp(&bits_after(b.exponent.value)));
+        let can_move = |factor: &&Factor| {
+            !(factor.negative && (factor.odd || factor.needs_abs()) && term.factors[place].exponent.whole().is_none())
+        };
+        let cheapest =
+            held.filter(can_move).min_by(|a, b| bits_after(a.exponent.value).total_cmp(&bits_after(b.exponent.value)));
         if let Some(factor) = cheapest.filter(|factor| bits_after(factor.exponent.value) < bits_after(0.0) - 0.1) {
             let part = Term::product([factor.clone()]);
             take_out(term, place, &part);
@@ -255,7 +293,11 @@ fn take_out_scale(term: &mut Term, place: usize, prices: &Prices) {
             return None;
         }
         let mut copy = term.clone();
-        take_out(&mut copy, place, &Term::constant(Number { value: inner.coefficient.value.abs(), ..inner.coefficient }));
+        take_out(
+            &mut copy,
+            place,
+            &Term::constant(Number { value: inner.coefficient.value.abs(), ..inner.coefficient }),
+        );
         let anchor = &mut copy.factors[place].base.inner_mut()?.terms[at].coefficient;
         *anchor = Number::exact(anchor.value.signum());
         Some((prices.term_size(&copy) - liking(inner), copy))
@@ -273,7 +315,10 @@ fn order_factors(a: &Factor, b: &Factor) -> Ordering {
         Base::Bracket(_) => (2, 0),
         Base::Call(function, _) => (3, *function as usize),
     };
-    rank(a).cmp(&rank(b)).then_with(|| a.base.shape().cmp(&b.base.shape())).then(b.exponent.value.total_cmp(&a.exponent.value))
+    rank(a)
+        .cmp(&rank(b))
+        .then_with(|| a.base.shape().cmp(&b.base.shape()))
+        .then(b.exponent.value.total_cmp(&a.exponent.value))
 }
 
 fn order_terms(a: &Term, b: &Term) -> Ordering {

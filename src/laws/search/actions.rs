@@ -1,5 +1,6 @@
 //! What each word after `do` does.
 
+use super::algebra::solved_for;
 use super::bench::{Bench, FEW_ROWS, Trial};
 use super::divisor::Divisor;
 use super::engine::Search;
@@ -62,7 +63,11 @@ impl Search<'_> {
 
     fn on_term(&self, task: &Task, TermFrame { ratio, .. }: &TermFrame, meter: &Meter) -> Vec<Finding> {
         let follow = |trend: &Option<_>, sign: i32| {
-            trend.iter().map(|trend| ratio.next(trend, sign)).map(|(powers, forebears)| self.term(powers, forebears, meter)).collect()
+            trend
+                .iter()
+                .map(|trend| ratio.next(trend, sign))
+                .map(|(powers, forebears)| self.term(powers, forebears, meter))
+                .collect()
         };
         let solved = |along: Option<usize>| {
             let targets = ratio.powers.iter().filter_map(|(column, _)| self.targets.get(column));
@@ -83,24 +88,48 @@ impl Search<'_> {
 
     fn on_aim(&self, task: &Task, aim: &AimFrame, context: Context, meter: &Meter) -> Vec<Finding> {
         let target = &self.targets[&aim.target];
-        let (bench, count) = (self.bench(target, meter), |name: &str| task.rule.setting(name) as usize);
+        let (mut bench, count) = (self.bench(target, meter), |name: &str| task.rule.setting(name) as usize);
+        if aim.is_apart {
+            (bench.inputs, bench.relevant, bench.clues) = (&aim.inputs, &aim.inputs, &[]);
+        }
         let viewed = |view: View| {
-            let is_allowed = view != View::Power(0.0) && self.data.grammar.allows_functions(&view.undo(Term::constant(Number::ONE).into(), 1.0));
-            if is_allowed && aim.view == View::PLAIN && view != View::PLAIN { vec![Finding::Aim(aim.target, view)] } else { Vec::new() }
+            let is_allowed = view != View::Power(0.0)
+                && self.data.grammar.allows_functions(&view.undo(Term::constant(Number::ONE).into(), 1.0));
+            if is_allowed && aim.view == View::PLAIN && view != View::PLAIN {
+                vec![Finding::Aim(aim.target, view)]
+            } else {
+                Vec::new()
+            }
         };
-        let scope = || Scope { width: count("width"), depth: count("depth"), products: count("products"), relative: count("relative") > 0, kept: count("keep") };
+        let scope = || Scope {
+            width: count("width"),
+            depth: count("depth"),
+            products: count("products"),
+            relative: count("relative") > 0,
+            kept: count("keep"),
+        };
         // With several label columns, constants may go by all of them, or by any one.
         let by_groups = |seed: &dyn Fn(&[usize]) -> Vec<Scored>| {
             let all: Vec<usize> = (0..if count("by-group") > 0 { aim.groups } else { 0 }).collect();
             let singles = all.chunks(1).filter(|_| all.len() > 1);
-            let has_room = |labels: &&[usize]| labels.iter().map(|&label| bench.rows().groupings[label].groups).sum::<usize>() < aim.rows.min(300);
-            formulas([&all[..]].into_iter().chain(singles).filter(has_room).take_while(|_| !meter.halted()).flat_map(seed).collect())
+            let has_room = |labels: &&[usize]| {
+                labels.iter().map(|&label| bench.rows().groupings[label].groups).sum::<usize>() < aim.rows.min(300)
+            };
+            formulas(
+                [&all[..]]
+                    .into_iter()
+                    .chain(singles)
+                    .filter(has_room)
+                    .take_while(|_| !meter.halted())
+                    .flat_map(seed)
+                    .collect(),
+            )
         };
         match task.rule.action() {
             "take-power" => viewed(View::Power(task.rule.setting("exponent"))),
             "take-shortfall" => viewed(View::Shortfall),
- "take-odds" => viewed(View::Odds),
- "take-logarithm" => viewed(View::Inside(Function::Exp)),
+            "take-odds" => viewed(View::Odds),
+            "take-logarithm" => viewed(View::Inside(Function::Exp)),
             "take-exponential" => viewed(View::Inside(Function::Log)),
             "take-sine" => viewed(View::Inside(Function::Asin)),
             "take-cosine" => viewed(View::Inside(Function::Acos)),
@@ -111,7 +140,7 @@ impl Search<'_> {
             "fit-ratio" => formulas(bench.sums(aim.view, scope(), true)),
             "study-slopes" => bench.study_slopes().into_iter().map(|clues| Finding::Clues(aim.target, clues)).collect(),
             "use-units" => {
-                let (clues, found) = bench.use_units(&self.data.dimensions());
+                let (clues, found) = bench.use_units();
                 formulas(found).into_iter().chain([Finding::Clues(aim.target, clues)]).collect()
             }
             "fit-forms" => {
@@ -124,7 +153,10 @@ impl Search<'_> {
             _ => {
                 let noise = self.leader(target, context.frames).map_or(0, |leader| leader.scored.residuals.noise);
                 let Some(found) = bench.enumerate(task.step as usize, count("keep"), noise) else { return Vec::new() };
-                formulas(found).into_iter().chain((task.step as usize + 1 < count("cores")).then_some(Finding::More)).collect()
+                formulas(found)
+                    .into_iter()
+                    .chain((task.step as usize + 1 < count("cores")).then_some(Finding::More))
+                    .collect()
             }
         }
     }
@@ -136,14 +168,24 @@ impl Search<'_> {
         let all = bench.problem.count;
         // Far from the best, or where even the best has a pattern left, the residuals are structure, and few rows show it.
         let is_noisy = self.leader(target, context.frames).is_none_or(|leader| {
-            !leader.patterned && !leader.scored.residuals.is_exact && bits - leader.scored.bits < NEAR_BEST_BITS * all as f64
+            !leader.patterned
+                && !leader.scored.residuals.is_exact
+                && bits - leader.scored.bits < NEAR_BEST_BITS * all as f64
         });
-        let few = FEW_ROWS.max(6 * formula.labels().iter().map(|&label| bench.rows().groupings[label].groups).sum::<usize>());
+        let few =
+            FEW_ROWS.max(6 * formula.labels().iter().map(|&label| bench.rows().groupings[label].groups).sum::<usize>());
         let aside = if bench.has_misfit_region(&frame.scored) { &[] } else { &residuals.aside[..] };
-        let base = Trial { noise: residuals.noise, aside, count: if is_noisy { all } else { few.min(all) }, relaxed: 0, kept: 1 };
+        let base = Trial {
+            noise: residuals.noise,
+            aside,
+            count: if is_noisy { all } else { few.min(all) },
+            relaxed: 0,
+            kept: 1,
+        };
         let trial = || Trial { kept: count("keep"), ..base };
         let grow = |growth: Growth, cores: &[Term], products: usize| {
-            let reach = Reach { products, leads: count("leads"), kept: count("keep"), all_columns: count("all-columns") > 0 };
+            let reach =
+                Reach { products, leads: count("leads"), kept: count("keep"), all_columns: count("all-columns") > 0 };
             bench.grow(formula, base, growth, reach, cores)
         };
         formulas(match task.rule.action() {
@@ -152,8 +194,15 @@ impl Search<'_> {
             "add-wave" => grow(Growth::Wave, &[], count("products")),
             "recombine" => {
                 let (donors, cores) = borrowed(&bench, target, task.frame, context);
-                let found = [Growth::Factor, Growth::Term].into_iter().flat_map(|growth| grow(growth, &cores, 0)).collect();
+                let found =
+                    [Growth::Factor, Growth::Term].into_iter().flat_map(|growth| grow(growth, &cores, 0)).collect();
                 return [Finding::Borrowed(donors)].into_iter().chain(formulas(found)).collect();
+            }
+            "turn-around" => {
+                let turned = |(&column, other)| {
+                    Some(self.bench(other, meter).adopt(solved_for(formula, frame.scored.target, column)?))
+                };
+                self.targets.iter().filter_map(turned).flatten().collect()
             }
             "relax" => bench.relax(formula, trial()),
             "drop" => bench.drop_parts(formula, trial()),

@@ -24,12 +24,40 @@ pub fn rewritings(formula: &Sum) -> Vec<Sum> {
         for a in (0..sum.terms.len()).filter(|&a| sum.terms[a].coefficient.free) {
             let alike: Vec<usize> = (0..sum.terms.len()).filter(|&b| (size(b) / size(a) - 1.0).abs() < 0.1).collect();
             if alike.len() > 1 && alike[0] == a {
-                let signs = alike.iter().map(|&b| sum.terms[b].clone().with(Number::exact(sum.terms[b].coefficient.value.signum())));
+                let signs = alike
+                    .iter()
+                    .map(|&b| sum.terms[b].clone().with(Number::exact(sum.terms[b].coefficient.value.signum())));
                 replace(&alike, vec![Sum::of(signs).into_term().with(Number::fitted(size(a)))]);
             }
         }
     }
     all
+}
+
+/// `target = formula` solved for `column`, if that is mentioned once and each step on the way to it can be undone.
+pub fn solved_for(formula: &Sum, target: usize, column: usize) -> Option<Sum> {
+    let is_column = |factor: &Factor| factor.base == Base::Column(column);
+    let holds = |factor: &Factor| {
+        is_column(factor) || factor.base.inner().is_some_and(|inner| inner.all_factors().any(is_column))
+    };
+    let (mut side, mut sum) = (Sum::from(Term::of(Base::Column(target))), formula);
+    while formula.all_factors().filter(|factor| is_column(factor)).count() == 1 {
+        let at = sum.terms.iter().position(|term| term.factors.iter().any(holds))?;
+        let others = sum.terms.iter().enumerate().filter(|(other, _)| *other != at);
+        side.terms.extend(others.map(|(_, term)| term.clone().scaled(Number::exact(-1.0))));
+        let which = sum.terms[at].factors.iter().position(holds)?;
+        let Factor { base, exponent, odd, .. } = &sum.terms[at].factors[which];
+        let alone = side.into_term().times(&without(&sum.terms[at], &[which]).pow(-1.0));
+        side = alone.raised(Number { value: 1.0 / exponent.value, ..*exponent }, *odd).into();
+        match base {
+            Base::Bracket(inner) => sum = inner,
+            Base::Call(function, inner) => {
+                (side, sum) = (Term::of(Base::Call(function.inverse()?, side)).into(), inner)
+            }
+            _ => return Some(side),
+        }
+    }
+    None
 }
 
 fn without(term: &Term, gone: &[usize]) -> Term {
@@ -58,12 +86,17 @@ fn of_term(term: &Term) -> Vec<Vec<Term>> {
                     let opened = if factor.exponent.is(2.0) { multiplied_out(sum, sum) } else { sum.clone() };
                     all.push(multiplied_out(&opened, &rest.clone().into()).terms);
                 }
-                all.extend(as_squared_sine(sum).map(|square| vec![rest.clone().times(&square.raised(factor.exponent, factor.odd))]));
+                all.extend(
+                    as_squared_sine(sum)
+                        .map(|square| vec![rest.clone().times(&square.raised(factor.exponent, factor.odd))]),
+                );
                 for (other_at, other) in term.factors.iter().enumerate().filter(|(other_at, _)| *other_at != at) {
                     let ratio = other.exponent.value / factor.exponent.value;
                     let partner = match &other.base {
                         Base::Bracket(inner) if other_at < at && ratio == 1.0 => inner.clone(),
-                        Base::Bracket(_) | Base::Call(..) if ratio.abs() == 1.0 => Term::of(other.base.clone()).pow(ratio).into(),
+                        Base::Bracket(_) | Base::Call(..) if ratio.abs() == 1.0 => {
+                            Term::of(other.base.clone()).pow(ratio).into()
+                        }
                         _ => continue,
                     };
                     let joined = Factor { base: Base::Bracket(multiplied_out(sum, &partner)), ..factor.clone() };
@@ -72,13 +105,19 @@ fn of_term(term: &Term) -> Vec<Vec<Term>> {
             }
             Base::Call(Function::Sin, argument) => {
                 let is_cosine = |other: &Factor| matches!(&other.base, Base::Call(Function::Cos, own) if own.shape() == argument.shape());
-                if let Some(cosine) = term.factors.iter().position(is_cosine).filter(|&at| term.factors[at].exponent.value == -factor.exponent.value) {
+                if let Some(cosine) = term
+                    .factors
+                    .iter()
+                    .position(is_cosine)
+                    .filter(|&at| term.factors[at].exponent.value == -factor.exponent.value)
+                {
                     let tangent = Factor { base: Base::Call(Function::Tan, argument.clone()), ..factor.clone() };
                     all.push(vec![without(term, &[at, cosine]).times(&Term::product([tangent]))]);
                 }
             }
             Base::Call(Function::Log, argument) if factor.exponent.is(1.0) && argument.terms.len() == 1 => {
-                let (inside, logarithm) = (&argument.terms[0], |term: Term| Term::of(Base::Call(Function::Log, term.into())));
+                let (inside, logarithm) =
+                    (&argument.terms[0], |term: Term| Term::of(Base::Call(Function::Log, term.into())));
                 let split = inside.factors.iter().map(|own| logarithm(Term::of(own.base.clone())).with(own.exponent));
                 let constant = Term::constant(Number::fitted(inside.coefficient.value.abs().ln()));
                 all.push(split.chain([constant]).map(|part| part.times(&rest)).collect());
@@ -98,15 +137,20 @@ fn as_squared_sine(sum: &Sum) -> Option<Term> {
     let mut half = argument.clone();
     half.scale(Number::exact(0.5));
     let square = Term::of(Base::Call(if ratio < 0.0 { Function::Sin } else { Function::Cos }, half)).pow(2.0);
-    (constant.factors.is_empty() && (ratio.abs() - 1.0).abs() < 0.2).then(|| square.with(Number::fitted(2.0 * constant.coefficient.value)))
+    (constant.factors.is_empty() && (ratio.abs() - 1.0).abs() < 0.2)
+        .then(|| square.with(Number::fitted(2.0 * constant.coefficient.value)))
 }
 
 /// `(a/b)^p` for `a^p·b^q`, where `q` is nearly a small multiple of `p`.
 fn with_shared_exponent(term: &Term) -> Option<Term> {
     let fitted: Vec<usize> = (0..term.factors.len()).filter(|&at| term.factors[at].exponent.free).collect();
-    let least = fitted.iter().map(|&at| term.factors[at].exponent.value.abs()).reduce(f64::min).filter(|_| fitted.len() > 1)?;
-    let inner = fitted.iter().map(|&at| Factor::new(term.factors[at].base.clone(), (term.factors[at].exponent.value / least).round()));
-    let shared = Factor { exponent: Number::fitted(least), ..Factor::dormant(Base::Bracket(Term::product(inner).into())) };
+    let least =
+        fitted.iter().map(|&at| term.factors[at].exponent.value.abs()).reduce(f64::min).filter(|_| fitted.len() > 1)?;
+    let inner = fitted
+        .iter()
+        .map(|&at| Factor::new(term.factors[at].base.clone(), (term.factors[at].exponent.value / least).round()));
+    let shared =
+        Factor { exponent: Number::fitted(least), ..Factor::dormant(Base::Bracket(Term::product(inner).into())) };
     Some(without(term, &fitted).times(&Term::product([shared])))
 }
 
@@ -120,7 +164,8 @@ fn common(a: &Term, b: &Term) -> (Term, Term, Term) {
         if is_same || (!p.free && !q.free && p.value * q.value > 0.0) {
             let lesser = if p.value.abs() <= q.value.abs() { own.clone() } else { other.clone() };
             for factor in [own, other] {
-                factor.exponent = Number::exact(if is_same { 0.0 } else { factor.exponent.value - lesser.exponent.value });
+                factor.exponent =
+                    Number::exact(if is_same { 0.0 } else { factor.exponent.value - lesser.exponent.value });
                 factor.odd ^= lesser.odd;
             }
             shared.factors.push(lesser);
@@ -136,7 +181,9 @@ fn of_pair(a: &Term, b: &Term, has_others: bool) -> Vec<Term> {
     for rest in [&mut a_rest, &mut b_rest] {
         rest.factors.retain(|factor| !factor.exponent.is(0.0));
     }
-    if !shared.factors.is_empty() && (has_others || shared.factors.iter().any(|factor| !matches!(factor.base, Base::Column(_)))) {
+    if !shared.factors.is_empty()
+        && (has_others || shared.factors.iter().any(|factor| !matches!(factor.base, Base::Column(_))))
+    {
         all.push(Sum::of([a_rest.clone(), b_rest.clone()]).into_term().times(&shared).with(Number::fitted(1.0)));
     }
     for (a, b, a_rest, b_rest) in [(a, b, &a_rest, &b_rest), (b, a, &b_rest, &a_rest)] {
@@ -149,7 +196,9 @@ fn of_pair(a: &Term, b: &Term, has_others: bool) -> Vec<Term> {
             }
         }
         let call = |term: &Term| match &term.factors[..] {
-            [Factor { base: Base::Call(function, argument), exponent, .. }] if exponent.is(1.0) => Some((*function, argument.clone())),
+            [Factor { base: Base::Call(function, argument), exponent, .. }] if exponent.is(1.0) => {
+                Some((*function, argument.clone()))
+            }
             _ => None,
         };
         let (p, q) = (a_rest.coefficient.value, b_rest.coefficient.value);
@@ -170,7 +219,9 @@ fn of_pair(a: &Term, b: &Term, has_others: bool) -> Vec<Term> {
             }
             _ => None,
         };
-        all.extend(joined.map(|(function, argument, size)| Term::of(Base::Call(function, argument)).times(&shared).with(Number::fitted(size))));
+        all.extend(joined.map(|(function, argument, size)| {
+            Term::of(Base::Call(function, argument)).times(&shared).with(Number::fitted(size))
+        }));
     }
     all
 }

@@ -89,7 +89,8 @@ impl<'a> Bench<'a> {
         for (count, steps, left) in [(FEW_ROWS / 2, 3, 12 * trial.kept), (FEW_ROWS, 6, 3 * trial.kept)] {
             let fitter = self.fitter(&Trial { count, ..trial });
             // Under noise many curves fit alike, and then the plainer ones should go on.
-            let merit = |idea: &Sum, error: f64| 0.5 * WARY_TRUST * error.log2() + 0.15 * self.problem.prices.form(idea);
+            let merit =
+                |idea: &Sum, error: f64| 0.5 * WARY_TRUST * error.log2() + 0.15 * self.problem.prices.form(idea);
             let fitted = |(_, mut idea): (f64, Sum)| {
                 let error = fitter.fit(&mut idea, Effort { steps, ..Effort::ROUGH })?.error;
                 Some((merit(&idea, error), idea))
@@ -112,10 +113,12 @@ impl<'a> Bench<'a> {
             }
             let fit = fitter.fit(&mut idea, effort)?;
             let parameters = fit.scales.len();
-            let merit = 0.5 * rows * (fit.error.max(floor) / fit.used as f64).log2() + 0.3 * self.problem.prices.form(&idea);
+            let merit =
+                0.5 * rows * (fit.error.max(floor) / fit.used as f64).log2() + 0.3 * self.problem.prices.form(&idea);
             Some((merit, fit.error, parameters, idea))
         };
-        let mut fitted: Vec<(f64, f64, usize, Sum)> = ideas.into_iter().filter_map(|idea| rough(idea, Effort::ROUGH)).collect();
+        let mut fitted: Vec<(f64, f64, usize, Sum)> =
+            ideas.into_iter().filter_map(|idea| rough(idea, Effort::ROUGH)).collect();
         let rank = |fitted: &mut Vec<(f64, f64, usize, Sum)>| {
             fitted.sort_by(|a, b| a.0.total_cmp(&b.0));
             // Different starts often end as one formula.
@@ -132,8 +135,11 @@ impl<'a> Bench<'a> {
                 term.loosen();
             });
             let has_room = loose.all_factors().count() <= MOST_PARAMETERS.min(trial.count / 3);
-            if let Some((_, error, parameters, loose)) = has_room.then(|| rough(loose, Effort::FINE)).flatten().filter(|_| own.1 > floor) {
-                let gain = 0.5 * rows * (own.1 / error.max(floor)).log2() - 1.0 * parameters.saturating_sub(own.2) as f64;
+            if let Some((_, error, parameters, loose)) =
+                has_room.then(|| rough(loose, Effort::FINE)).flatten().filter(|_| own.1 > floor)
+            {
+                let gain =
+                    0.5 * rows * (own.1 / error.max(floor)).log2() - 1.0 * parameters.saturating_sub(own.2) as f64;
                 if gain > 2.0 {
                     *own = (own.0 - gain, error, parameters, loose);
                 }
@@ -161,7 +167,8 @@ impl<'a> Bench<'a> {
         let trust = self.trust(fitter.count());
         let polisher = Polisher { fitter: &fitter, prices: self.problem.prices, trust };
         let Some(polished) = (!fitter.meter.halted()).then(|| polisher.polish(idea)).flatten() else { return };
-        let wary = (thorough && trust > 1.5 * WARY_TRUST).then(|| Polisher { trust: WARY_TRUST, ..polisher }.polish(polished.clone()));
+        let wary = (thorough && trust != WARY_TRUST)
+            .then(|| Polisher { trust: WARY_TRUST.min(trust / 3.0), ..polisher }.polish(polished.clone()));
         for formula in [polished].into_iter().chain(wary.flatten()) {
             self.score(formula, trial, found);
         }
@@ -171,7 +178,8 @@ impl<'a> Bench<'a> {
     pub fn score(&self, formula: Sum, trial: &Trial, found: &mut Vec<Scored>) {
         let shape = formula.shape();
         let is_fit = !formula.terms.is_empty() && self.problem.prices.size(&formula) < MOST_SIZE;
-        if is_fit && self.grammar.allows_functions(&formula) && found.iter().all(|other| other.formula.shape() != shape) {
+        if is_fit && self.grammar.allows_functions(&formula) && found.iter().all(|other| other.formula.shape() != shape)
+        {
             let scored = self.problem.assess(formula, trial.noise, trial.aside);
             found.extend(scored.filter(|scored| self.known.get(&shape).is_none_or(|&bits| scored.bits < bits - 1.0)));
         }

@@ -39,7 +39,11 @@ impl Bank {
         self.values.resize(start + self.count, 0.0);
         fill(&mut self.values[start..]);
         let is_usable = normalise(&mut self.values[start..]).is_some_and(|scale| scale > 0.0);
-        if is_usable { self.bits.push(bits) } else { self.values.truncate(start) }
+        if is_usable {
+            self.bits.push(bits)
+        } else {
+            self.values.truncate(start)
+        }
         is_usable
     }
 
@@ -58,7 +62,12 @@ impl Bank {
 
 /// Writes the logarithms of the sizes of `values`.
 pub fn log_sizes(values: &[f64], out: &mut [f64]) {
-    combine(out, values, #[inline(always)] |_, value| ln(value.abs().max(1e-300)));
+    combine(
+        out,
+        values,
+        #[inline(always)]
+        |_, value| ln(value.abs().max(1e-300)),
+    );
 }
 
 /// Which dictionary is wanted.
@@ -99,12 +108,16 @@ impl Dictionary {
         let Request { columns, others, clues, reach, count } = request;
         let values = |term: &Term| Tape::evaluate(&term.clone().into(), rows, *count);
         let mut monomials = monomials(rows, columns, *reach);
-        let lone = |&column: &usize| [1.0, -1.0, 2.0].map(|exponent| (Term::product([power(rows, column, exponent)]), 2.5));
+        let lone =
+            |&column: &usize| [1.0, -1.0, 2.0].map(|exponent| (Term::product([power(rows, column, exponent)]), 2.5));
         monomials.extend(others.iter().flat_map(lone));
-        monomials.extend(clues.iter().flat_map(|clue| [1.0, -1.0, 2.0].map(|exponent| (clue.clone().pow(exponent), 1.0))));
+        monomials
+            .extend(clues.iter().flat_map(|clue| [1.0, -1.0, 2.0].map(|exponent| (clue.clone().pow(exponent), 1.0))));
         monomials.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut atoms = atoms(rows, columns, *count);
-        atoms.extend(clues.iter().flat_map(|clue| [1.0, 2.0].map(|exponent| (clue.clone().pow(exponent), exponent * 0.5))));
+        atoms.extend(
+            clues.iter().flat_map(|clue| [1.0, 2.0].map(|exponent| (clue.clone().pow(exponent), exponent * 0.5))),
+        );
         atoms.retain(|(atom, _)| grammar.allows_functions(&atom.clone().into()));
 
         let pieces: Vec<&(Term, f64)> = monomials.iter().chain(&atoms).collect();
@@ -173,7 +186,9 @@ pub fn monomials(rows: &Rows, columns: &[usize], most: usize) -> Vec<(Term, f64)
         let mut grown = Vec::new();
         for (powers, so_far) in &products {
             let signed = POWERS.iter().flat_map(|&(size, effort)| [(size, effort), (-size, effort + 0.01)]);
-            for (exponent, effort) in signed.filter(|&(exponent, effort)| so_far + effort <= most_effort && allowed(column, exponent)) {
+            for (exponent, effort) in
+                signed.filter(|&(exponent, effort)| so_far + effort <= most_effort && allowed(column, exponent))
+            {
                 grown.push(([&powers[..], &[(column, exponent)]].concat(), so_far + effort));
             }
         }
@@ -185,9 +200,16 @@ pub fn monomials(rows: &Rows, columns: &[usize], most: usize) -> Vec<(Term, f64)
         }
     }
     for (&column, size) in columns.iter().flat_map(|column| RARE_POWERS.map(|size| (column, size))) {
-        products.extend([size, -size].into_iter().filter(|&exponent| allowed(column, exponent)).map(|exponent| (vec![(column, exponent)], 3.6)));
+        products.extend(
+            [size, -size]
+                .into_iter()
+                .filter(|&exponent| allowed(column, exponent))
+                .map(|exponent| (vec![(column, exponent)], 3.6)),
+        );
     }
-    let term = |powers: Vec<(usize, f64)>| Term::product(powers.into_iter().map(|(column, exponent)| power(rows, column, exponent)));
+    let term = |powers: Vec<(usize, f64)>| {
+        Term::product(powers.into_iter().map(|(column, exponent)| power(rows, column, exponent)))
+    };
     products.into_iter().map(|(powers, effort)| (term(powers), effort)).collect()
 }
 
@@ -210,7 +232,11 @@ fn atoms(rows: &Rows, columns: &[usize], count: usize) -> Vec<(Term, f64)> {
         if is_angle(a) {
             let [half, double] = [0.5, 2.0].map(|by| Sum::from(times(&x(a), by)));
             for function in [Sin, Cos] {
-                atoms.extend([(call(function, &own), 2.0), (call(function, &half), 3.2), (call(function, &double), 3.2)]);
+                atoms.extend([
+                    (call(function, &own), 2.0),
+                    (call(function, &half), 3.2),
+                    (call(function, &double), 3.2),
+                ]);
             }
             atoms.extend([(call(Sin, &own).pow(2.0), 2.8), (call(Tan, &own), 3.2), (call(Tan, &own).pow(-1.0), 3.6)]);
             atoms.push((call(Exp, &times(&x(a), -1.0).into()), 3.0));
@@ -224,7 +250,12 @@ fn atoms(rows: &Rows, columns: &[usize], count: usize) -> Vec<(Term, f64)> {
             let [difference, total] = [-1.0, 1.0].map(|sign| Sum::of([x(b), times(&x(a), sign)]));
             if (size(a) / size(b)).ln().abs() < 4.0 {
                 let [difference, total] = [&difference, &total].map(|sum| Term::of(Base::Bracket(sum.clone())));
-                atoms.extend([(difference.clone(), 2.4), (difference.pow(2.0), 2.6), (total.clone().pow(-1.0), 3.2), (total.pow(2.0), 3.6)]);
+                atoms.extend([
+                    (difference.clone(), 2.4),
+                    (difference.pow(2.0), 2.6),
+                    (total.clone().pow(-1.0), 3.2),
+                    (total.pow(2.0), 3.6),
+                ]);
                 let ratio = Sum::from(x(b).times(&x(a).pow(-1.0)));
                 atoms.extend((least > 0.0 && range(b)[0] > 0.0).then(|| (call(Log, &ratio), 3.4)));
             }

@@ -33,7 +33,8 @@ struct Remainders<'a>(&'a [f64]);
 
 impl Remainders<'_> {
     fn at(&self, unit: f64) -> f64 {
-        self.0.iter().map(|value| (value / unit - (value / unit).round_ties_even()).powi(2)).sum::<f64>() / self.0.len() as f64
+        self.0.iter().map(|value| (value / unit - (value / unit).round_ties_even()).powi(2)).sum::<f64>()
+            / self.0.len() as f64
     }
 }
 
@@ -50,7 +51,8 @@ impl CostFunction for Remainders<'_> {
 impl Divisor {
     /// The unit of the column's values at `rows`, if they have one that neither chance nor their recording explains.
     pub fn find(column: usize, numbers: &Numbers, rows: &[usize], meter: &Meter) -> Option<Self> {
-        let mut sizes: Vec<f64> = rows.iter().take(MOST_VALUES).map(|&row| numbers.values[row].abs()).filter(|size| *size > 0.0).collect();
+        let mut sizes: Vec<f64> =
+            rows.iter().take(MOST_VALUES).map(|&row| numbers.values[row].abs()).filter(|size| *size > 0.0).collect();
         sizes.sort_by(f64::total_cmp);
         // A value that comes twice is no more evidence than once.
         sizes.dedup();
@@ -66,7 +68,8 @@ impl Divisor {
             let variance = square.max((rounding * per_unit).powi(2)).max(1e-24);
             -0.5 * (count - 1.0) * (TAU * E * variance).log2() - 2.0 * per_unit.log2()
         };
-        let rough = trials.map(|per_unit| (evidence(per_unit, Remainders(&values[..]).at(1.0 / per_unit).max(1e-3)), per_unit));
+        let rough =
+            trials.map(|per_unit| (evidence(per_unit, Remainders(&values[..]).at(1.0 / per_unit).max(1e-3)), per_unit));
         meter.charge(values.len() * 10 * (last - first).max(0.0) as usize, 1.5);
         let (_, near) = rough.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > -4.0)?;
         let solver = BrentOpt::new(near - 0.1, near + 0.1).set_tolerance(1e-15, 1e-15);
@@ -81,7 +84,9 @@ impl Divisor {
         let is_ladder = multiples.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
         let evidence = evidence(per_unit, square);
         let standard_error = deviation / multiples.iter().map(|multiple| multiple * multiple).sum::<f64>().sqrt();
-        let is_telling = evidence > LEAST_EVIDENCE && !(is_exact && (is_round || is_ladder)) && multiples.first() != multiples.last();
+        let is_telling = evidence > LEAST_EVIDENCE
+            && !(is_exact && (is_round || is_ladder))
+            && multiples.first() != multiples.last();
         is_telling.then_some(Self { column, unit, standard_error, deviation, values: values.len(), evidence })
     }
 }

@@ -19,12 +19,30 @@ impl Bench<'_> {
             ideas.extend((0..term.factors.len()).filter_map(|factor| self.without_factor(formula, place, at, factor)));
             for (which, factor) in term.factors.iter().enumerate() {
                 if let Base::Call(_, argument) = &factor.base {
-                    ideas.push(formula.edited(place, |sum| sum.terms[at].factors[which].base = Base::Bracket(argument.clone())));
+                    ideas.push(
+                        formula
+                            .edited(place, |sum| sum.terms[at].factors[which].base = Base::Bracket(argument.clone())),
+                    );
                 }
             }
         }
         ideas.iter_mut().for_each(Sum::flatten);
         self.try_all(ideas.iter().map(|idea| self.loosened(idea, &trial)), trial)
+    }
+
+    /// Fits a formula that came from the search for another column.
+    pub fn adopt(&self, mut formula: Sum) -> Vec<Scored> {
+        formula.flatten();
+        let mut found = Vec::new();
+        for noise in 0..self.problem.outcome.noises.len().min(2) {
+            self.finish(
+                formula.clone(),
+                &Trial { noise, aside: &[], count: self.problem.count, relaxed: 0, kept: 1 },
+                false,
+                &mut found,
+            );
+        }
+        found
     }
 
     /// Every number fitted, if there are rows enough for that.
@@ -95,17 +113,32 @@ impl Bench<'_> {
             for which in 0..term.factors.len() {
                 let cores = innermost_parts(&term.factors[which]);
                 // Every factor of the same argument goes, since several may be standing in for one.
-                let is_alike = |other: &Factor| innermost_parts(other).iter().any(|own| cores.iter().any(|core| core.shape() == own.shape()));
-                let alike: Vec<usize> = (0..term.factors.len()).filter(|&other| is_alike(&term.factors[other])).collect();
+                let is_alike = |other: &Factor| {
+                    innermost_parts(other).iter().any(|own| cores.iter().any(|core| core.shape() == own.shape()))
+                };
+                let alike: Vec<usize> =
+                    (0..term.factors.len()).filter(|&other| is_alike(&term.factors[other])).collect();
                 let sets = [vec![which]].into_iter().chain((alike.len() > 1 && alike[0] == which).then_some(alike));
                 for gone in sets.filter(|_| !cores.is_empty()) {
-                    let rest = gone.iter().rev().try_fold(formula.clone(), |rest, &which| self.without_factor(&rest, place, at, which));
+                    let rest = gone
+                        .iter()
+                        .rev()
+                        .try_fold(formula.clone(), |rest, &which| self.without_factor(&rest, place, at, which));
                     let brackets = cores.iter().flat_map(|core| &core.factors).filter(|own| own.base.inner().is_some());
-                    let with_brackets = |sum: &mut Sum| brackets.for_each(|own| sum.terms[at].push(Factor::dormant(own.base.clone())));
-                    let Some(rest) = rest.map(|rest| self.loosened(&rest, &trial).edited(place, with_brackets)) else { continue };
-                    let powers = cores.iter().flat_map(|core| [1.0, 2.0, -1.0, -2.0, 0.5].map(|exponent| core.clone().pow(exponent)));
+                    let with_brackets =
+                        |sum: &mut Sum| brackets.for_each(|own| sum.terms[at].push(Factor::dormant(own.base.clone())));
+                    let Some(rest) = rest.map(|rest| self.loosened(&rest, &trial).edited(place, with_brackets)) else {
+                        continue;
+                    };
+                    let powers = cores
+                        .iter()
+                        .flat_map(|core| [1.0, 2.0, -1.0, -2.0, 0.5].map(|exponent| core.clone().pow(exponent)));
                     for core in powers.filter(|core| core.factors.iter().all(|own| !own.needs_abs())) {
-                        ideas.extend(self.curves(&core).into_iter().map(|curve| rest.edited(place, |sum| sum.terms[at].push(curve))));
+                        ideas.extend(
+                            self.curves(&core)
+                                .into_iter()
+                                .map(|curve| rest.edited(place, |sum| sum.terms[at].push(curve))),
+                        );
                     }
                 }
             }
@@ -115,9 +148,15 @@ impl Bench<'_> {
 
     /// One curve of each family, as a factor that does nothing yet.
     pub fn curves(&self, core: &Term) -> Vec<Factor> {
-        let mut shapes = shapes(&Tape::evaluate(&core.clone().into(), self.rows(), self.problem.count.min(FEW_ROWS)), self.grammar);
+        let mut shapes =
+            shapes(&Tape::evaluate(&core.clone().into(), self.rows(), self.problem.count.min(FEW_ROWS)), self.grammar);
         let mut families = Vec::new();
-        shapes.retain(|shape| !families.contains(&shape.family()) && { families.push(shape.family()); true });
+        shapes.retain(|shape| {
+            !families.contains(&shape.family()) && {
+                families.push(shape.family());
+                true
+            }
+        });
         shapes.iter().map(|shape| asleep(shape.of(core))).collect()
     }
 
@@ -127,7 +166,11 @@ impl Bench<'_> {
         let mut ideas = Vec::new();
         for (place, sum) in loose.sums().into_iter().enumerate() {
             for (at, term) in sum.terms.iter().enumerate().filter(|(_, term)| !term.factors.is_empty()) {
-                ideas.extend(self.wrappings(&term.clone().into()).into_iter().map(|new| loose.edited(place, |sum| sum.terms[at] = new)));
+                ideas.extend(
+                    self.wrappings(&term.clone().into())
+                        .into_iter()
+                        .map(|new| loose.edited(place, |sum| sum.terms[at] = new)),
+                );
             }
             if sum.terms.len() > 1 {
                 ideas.extend(self.wrappings(sum).into_iter().map(|new| loose.edited(place, |sum| *sum = new.into())));
@@ -149,7 +192,8 @@ impl Bench<'_> {
             sum.terms.push(Term::constant(Number::fitted(one)));
             sum
         };
-        let call = |function: Function, argument: Sum| Term::of(Base::Call(function, argument)).with(Number::fitted(1.0));
+        let call =
+            |function: Function, argument: Sum| Term::of(Base::Call(function, argument)).with(Number::fitted(1.0));
         let mut wrapped = Vec::new();
         for (function, reach) in [(Asin, 0.7), (Sin, 1.0), (Tanh, 1.0), (Atan, 1.0)] {
             wrapped.push((call(function, scaled(reach)), reach));
@@ -169,17 +213,27 @@ impl Bench<'_> {
     /// Lets each coefficient in turn differ between the groups of each label column, and then of all of them.
     pub fn vary_by_group(&self, formula: &Sum, trial: Trial) -> Vec<Scored> {
         let groupings = &self.rows().groupings;
-        let sets = (0..groupings.len()).map(|label| vec![label]).chain((2..=3).contains(&groupings.len()).then(|| (0..groupings.len()).collect()));
+        let sets = (0..groupings.len())
+            .map(|label| vec![label])
+            .chain((2..=3).contains(&groupings.len()).then(|| (0..groupings.len()).collect()));
         let loose = self.loosened(formula, &trial);
         let mut ideas = Vec::new();
         for labels in sets {
             let varied = |mut term: Term| {
-                let own: Vec<usize> = term.factors.iter().filter_map(|f| if let Base::Constant(own) = &f.base { own.by } else { None }).collect();
+                let own: Vec<usize> = term
+                    .factors
+                    .iter()
+                    .filter_map(|f| if let Base::Constant(own) = &f.base { own.by } else { None })
+                    .collect();
                 let new = labels.iter().filter(|label| !own.contains(label));
                 term.factors.extend(new.map(|&label| Factor::by_group(label, groupings[label].groups)));
                 term
             };
-            ideas.extend(loose.all_terms().map(|(place, at, term)| loose.edited(place, |sum| sum.terms[at] = varied(term.clone()))));
+            ideas.extend(
+                loose
+                    .all_terms()
+                    .map(|(place, at, term)| loose.edited(place, |sum| sum.terms[at] = varied(term.clone()))),
+            );
             if loose.terms.len() > 1 {
                 ideas.push(varied(loose.clone().into_term().with(Number::fitted(1.0))).into());
             }
@@ -213,7 +267,12 @@ impl Bench<'_> {
             // Scoring takes back the rows that turn out to fit, and only then are the numbers settled.
             let Some(Scored { formula, residuals, .. }) = self.problem.assess(loose, noise, &aside) else { continue };
             if !residuals.aside.is_empty() {
-                self.finish(formula, &Trial { noise: residuals.noise, aside: &residuals.aside, count, ..trial }, false, &mut found);
+                self.finish(
+                    formula,
+                    &Trial { noise: residuals.noise, aside: &residuals.aside, count, ..trial },
+                    false,
+                    &mut found,
+                );
             }
         }
         found
@@ -223,9 +282,7 @@ impl Bench<'_> {
 /// The terms with columns in them that lie deepest in a factor. A plain sum of columns counts as a column.
 fn innermost_parts(factor: &Factor) -> Vec<Term> {
     let Some(inner) = factor.base.inner() else { return Vec::new() };
-    let is_plain_sum = |base: &Base| {
-        matches!(base, Base::Bracket(sum) if sum.sums().len() == 1 && sum.terms.iter().all(|term| !term.factors.is_empty() && !term.coefficient.free))
-    };
+    let is_plain_sum = |base: &Base| matches!(base, Base::Bracket(sum) if sum.sums().len() == 1 && sum.terms.iter().all(|term| !term.factors.is_empty() && !term.coefficient.free));
     let mut parts: Vec<Term> = Vec::new();
     for term in inner.terms.iter().filter(|term| !term.factors.is_empty()) {
         if term.factors.iter().all(|own| own.base.inner().is_none() || is_plain_sum(&own.base)) {

@@ -17,11 +17,13 @@ use crate::frames::{FrameId, Frames};
 use crate::laws::data::Data;
 use crate::laws::fit::{Candidates, Meter, Scored, quantiles};
 use crate::laws::formula::{Names, Style, Term};
-use crate::laws::verdict::independent_laws;
+use crate::laws::verdict::{dependants, independent};
 use crate::text::listed;
 
 /// A new leader that saves fewer bits than this is no reason to search longer.
 const NEWS_BITS: f64 = 3.0;
+/// The worth of an aim that is not the plain one.
+const VIEW_WORTH: f64 = 600.0;
 
 /// The state of one search for laws.
 pub struct Search<'a> {
@@ -32,6 +34,9 @@ pub struct Search<'a> {
     shelf: Shelf,
     table: FrameId,
     terms: FxHashSet<Powers>,
+    /// The aims that have had no task yet, with their columns.
+    untried: BTreeMap<FrameId, usize>,
+    aimed_apart: FxHashSet<(usize, Vec<usize>)>,
     /// Whether a term was made in this round.
     follows_trends: bool,
     progress: Progress,
@@ -50,14 +55,36 @@ impl<'a> Search<'a> {
             let outcome = data.outcome(column);
             let unexplained = data.problem(&outcome, data.sample.seen, &meter).unexplained()?;
             let inputs = (0..data.sample.numbers.len()).filter(|&other| other != column).collect();
-            let clues = data.terms.iter().filter(|term| !crate::laws::formula::Sum::from((*term).clone()).columns().contains(&column));
+            let clues = data
+                .terms
+                .iter()
+                .filter(|term| !crate::laws::formula::Sum::from((*term).clone()).columns().contains(&column));
             Some((column, Target::new(outcome, unexplained, inputs, clues.cloned().collect())))
         };
         let (rows, columns, has_target) = (data.table.rows, data.sample.numbers.len(), data.target.is_some());
-        let table = board.add(TableFrame { name: data.table.source.clone(), rows, columns, has_target, trends_exhausted: false }, 1000.0, &[]);
+        let table = board.add(
+            TableFrame { name: data.table.source.clone(), rows, columns, has_target, trends_exhausted: false },
+            1000.0,
+            &[],
+        );
         let targets = data.targets().into_iter().take_while(|_| !meter.halted()).filter_map(target).collect();
-        let (candidates, shelf, terms, progress, news) = Default::default();
-        Self { data, targets, candidates, control: control.clone(), shelf, table, terms, follows_trends: false, progress, news, saved: 0.0, is_satisfied: false }
+        let (candidates, shelf, untried, aimed_apart, terms, progress, news) = Default::default();
+        Self {
+            data,
+            targets,
+            candidates,
+            control: control.clone(),
+            shelf,
+            table,
+            terms,
+            untried,
+            aimed_apart,
+            follows_trends: false,
+            progress,
+            news,
+            saved: 0.0,
+            is_satisfied: false,
+        }
     }
 
     pub fn bench<'b>(&'b self, target: &'b Target, meter: &'b Meter<'b>) -> Bench<'b> {
@@ -70,42 +97,65 @@ impl<'a> Search<'a> {
         frames[target.leader?.0].get()
     }
 
-    fn add_aim(&mut self, column: usize, view: View, board: &mut Board) {
+    /// `barred` are columns that may not explain it.
+    fn add_aim(&mut self, column: usize, view: View, barred: &[usize], board: &mut Board) {
         let Some(target) = self.targets.get_mut(&column) else { return };
+        let inputs: Vec<usize> = target.inputs.iter().copied().filter(|input| !barred.contains(input)).collect();
+        let is_apart = !barred.is_empty();
+        if is_apart
+            && (inputs.is_empty() || inputs == target.inputs || !self.aimed_apart.insert((column, inputs.clone())))
+        {
+            return;
+        }
         let values = &target.outcome.values;
         let aim = AimFrame {
             target: column,
             view,
             name: self.data.names[column].clone(),
             rows: self.data.sample.seen,
-            inputs: target.inputs.len(),
+            inputs,
+            is_apart,
             groups: self.data.sample.labels.len(),
             forms: self.data.forms.len(),
-            has_units: self.data.dimensions().iter().flatten().count() > 1,
+            has_units: self.data.prices.dimensions.iter().flatten().count() > 1,
             positive: values.iter().filter(|&&value| value > 0.0).count() as f64 / values.len() as f64,
             largest: quantiles(values.iter().map(|value| value.abs()), [0.95])[0],
         };
-        let worth = if view == View::PLAIN { 1000.0 } else { 600.0 };
-        let frame = board.add(aim, worth * target.attention(), &[]);
-        target.aims.push((frame, worth));
+        // Every column gets its first task at once, whatever attention it has.
+        let frame = board.add(aim, if view == View::PLAIN { 1000.0 } else { VIEW_WORTH * target.attention() }, &[]);
+        if view == View::PLAIN {
+            self.untried.insert(frame, column);
+        } else {
+            target.aims.push((frame, VIEW_WORTH));
+        }
     }
 
     fn add_formula(&mut self, scored: Scored, form: Option<usize>, donors: &[FrameId], board: &mut Board) {
         let Some(target) = self.targets.get_mut(&scored.target) else { return };
-        let (scatter, groups, names) = (target.scatter(&scored), self.data.sample.labels.len(), self.data.names.clone());
+        let (scatter, groups, names) =
+            (target.scatter(&scored), self.data.sample.labels.len(), self.data.names.clone());
         if form.is_none() && !target.admits(&scored) {
             return;
         }
         // A formula descends from a clue or a donor only if it has a part of it.
         let holds = |part: &Term| {
-            let has = |term: &Term| part.factors.iter().all(|own| term.factors.iter().any(|factor| factor.base.shape() == own.base.shape()));
+            let has = |term: &Term| {
+                part.factors.iter().all(|own| term.factors.iter().any(|factor| factor.base.shape() == own.base.shape()))
+            };
             scored.formula.all_terms().any(|(_, _, term)| has(term))
         };
-        let is_donor = |&&donor: &&FrameId| board.frames()[donor].get::<FormulaFrame>().is_some_and(|own| super::grow::parts(&own.scored.formula).iter().any(holds));
+        let is_donor = |&&donor: &&FrameId| {
+            board.frames()[donor]
+                .get::<FormulaFrame>()
+                .is_some_and(|own| super::grow::parts(&own.scored.formula).iter().any(holds))
+        };
         let clues = target.clue_frames.iter().filter(|(_, terms)| terms.iter().any(holds)).map(|(frame, _)| frame);
         let parents: Vec<FrameId> = donors.iter().filter(is_donor).take(1).chain(clues).copied().collect();
 
-        let leads = form.is_none() && scored.is_proper && self.data.grammar.allows(&scored.formula) && target.leader.is_none_or(|leader| scored.bits < leader.1);
+        let leads = form.is_none()
+            && scored.is_proper
+            && self.data.grammar.allows(&scored.formula)
+            && target.leader.is_none_or(|leader| scored.bits < leader.1);
         let id = board.frames().next_id();
         if form.is_none() {
             target.insert(id, &scored, self.data.prices.searched_size(&scored.formula));
@@ -114,7 +164,20 @@ impl<'a> Search<'a> {
         let brevity = 1.0 / (1.0 + (scored.size / 60.0).powi(6));
         let gained = target.leader.map_or(0.0, |leader| leader.1 - scored.bits);
         target.leader = if leads { Some((id, scored.bits)) } else { target.leader };
-        board.add(FormulaFrame { scored, names, scatter, groups, leads: false, patterned: false, form }, 0.0, &parents);
+        board.add(
+            FormulaFrame {
+                scored,
+                names,
+                scatter,
+                groups,
+                has_target: self.data.target.is_some(),
+                leads: false,
+                patterned: false,
+                form,
+            },
+            0.0,
+            &parents,
+        );
         if leads {
             board.reward(id, gained.clamp(0.0, 30.0) * brevity);
         }
@@ -125,11 +188,17 @@ impl<'a> Search<'a> {
         let names = Names { columns: &self.data.names, style: Style::Text };
         let mut sentences = Vec::new();
         if !clues.relevant.is_empty() && clues.relevant.len() < target.inputs.len() {
-            sentences.push(format!("only {} seem to matter", listed(clues.relevant.iter().map(|&column| &self.data.names[column]))));
+            sentences.push(format!(
+                "only {} seem to matter",
+                listed(clues.relevant.iter().map(|&column| &self.data.names[column]))
+            ));
             target.relevant = clues.relevant;
         }
         if !clues.terms.is_empty() {
-            sentences.push(format!("columns may enter as {}", listed(clues.terms.iter().map(|term| names.sum(&term.clone().into())))));
+            sentences.push(format!(
+                "columns may enter as {}",
+                listed(clues.terms.iter().map(|term| names.sum(&term.clone().into())))
+            ));
             target.clues.extend(clues.terms.iter().cloned());
         }
         if !sentences.is_empty() {
@@ -140,7 +209,11 @@ impl<'a> Search<'a> {
     /// Marks each new leader, and tests its residuals.
     fn crown(&self, board: &mut Board) {
         for target in self.targets.values() {
-            let Some((leader, (id, _))) = self.leader(target, board.frames()).filter(|leader| !leader.leads).zip(target.leader) else { continue };
+            let Some((leader, (id, _))) =
+                self.leader(target, board.frames()).filter(|leader| !leader.leads).zip(target.leader)
+            else {
+                continue;
+            };
             let patterned = self.bench(target, &Meter::new(&self.control)).pattern(&leader.scored) > 0.0;
             board.update(id, |frame: &mut FormulaFrame| (frame.leads, frame.patterned) = (true, patterned));
         }
@@ -159,8 +232,10 @@ impl<'a> Search<'a> {
         if law.patterned {
             return f64::INFINITY;
         }
-        let rows = (*used as f64).max(30.0) / 100.0;
-        (1500.0 * rows.powf(1.5) * (searched / 7.0).exp2()).min(4e6)
+        let by_rows = 1500.0 * (*used as f64 / 100.0).powf(1.5) * (searched / 7.0).exp2();
+        // A fit this close with a form this long is more likely a near miss than the law.
+        let suspicion = if law.scatter < 1e-3 && searched > 15.0 { 8.0 } else { 1.0 };
+        (suspicion * by_rows.max(2000.0 * (searched / 5.0).exp2())).min(4e6)
     }
 }
 
@@ -175,6 +250,11 @@ impl Engine for Search<'_> {
 
     fn absorb(&mut self, task: &Task, (findings, candidates): Self::Finding, board: &mut Board<'_>) {
         self.candidates = self.candidates.plus(candidates);
+        if let Some(target) = self.untried.remove(&task.frame).and_then(|column| self.targets.get_mut(&column)) {
+            let worth = if target.aims.is_empty() { 1000.0 } else { VIEW_WORTH };
+            target.aims.push((task.frame, worth));
+            board.set_worth(task.frame, worth * target.attention());
+        }
         let mut donors = Vec::new();
         for finding in findings {
             match finding {
@@ -182,13 +262,19 @@ impl Engine for Search<'_> {
                     let inverse: Powers = ratio.powers.iter().map(|&(column, exponent)| (column, -exponent)).collect();
                     if !self.terms.contains(&inverse) && self.terms.insert(ratio.powers.clone()) {
                         self.follows_trends = true;
-                        board.add(TermFrame { ratio, names: self.data.names.clone(), has_target: self.data.target.is_some() }, 1000.0, &[]);
+                        board.add(
+                            TermFrame { ratio, names: self.data.names.clone(), has_target: self.data.target.is_some() },
+                            1000.0,
+                            &[],
+                        );
                     }
                 }
-                Finding::Aim(column, view) => self.add_aim(column, view, board),
+                Finding::Aim(column, view) => self.add_aim(column, view, &[], board),
                 Finding::Formula(scored, form) => self.add_formula(scored, form, &donors, board),
                 Finding::Clues(column, clues) => self.add_clues(column, clues, board),
-                Finding::Divisor(divisor) => drop(board.add(DivisorFrame { name: self.data.names[divisor.column].clone(), divisor }, 0.0, &[])),
+                Finding::Divisor(divisor) => {
+                    drop(board.add(DivisorFrame { name: self.data.names[divisor.column].clone(), divisor }, 0.0, &[]))
+                }
                 Finding::Borrowed(frames) => donors = frames,
                 Finding::More => board.carry_on(task.step + 1, 1.0 / (1.0 + 0.25 * task.step as f64)),
             }
@@ -204,15 +290,17 @@ impl Engine for Search<'_> {
         }
         self.crown(board);
 
-        let leaders: Vec<&FormulaFrame> = self.targets.values().filter_map(|target| self.leader(target, board.frames())).collect();
+        let leaders: Vec<&FormulaFrame> =
+            self.targets.values().filter_map(|target| self.leader(target, board.frames())).collect();
         let gain = |leader: &FormulaFrame| self.targets[&leader.scored.target].gain(&leader.scored);
-        let laws = independent_laws(self, leaders.iter().map(|leader| &leader.scored), false);
-        let laws: Vec<&FormulaFrame> = leaders.iter().copied().filter(|leader| laws.iter().any(|law| law.target == leader.scored.target)).collect();
+        let laws =
+            independent(self, |target, barred| self.leader(target, board.frames()).filter(|_| barred.is_empty()));
         let saved: f64 = laws.iter().map(|law| gain(law)).sum();
         self.news = if saved > self.saved + NEWS_BITS { (progress.work, 0) } else { (self.news.0, self.news.1 + 1) };
         self.saved = if self.news.1 == 0 { saved } else { self.saved };
 
-        let explained: FxHashSet<usize> = laws.iter().flat_map(|law| law.scored.formula.columns().into_iter().chain([law.scored.target])).collect();
+        let explained: FxHashSet<usize> =
+            laws.iter().flat_map(|law| law.scored.formula.columns().into_iter().chain([law.scored.target])).collect();
         let unexplained = self.targets.keys().filter(|column| !explained.contains(column)).count();
         let rows = (self.data.sample.seen as f64).clamp(40.0, 1000.0);
         let for_the_rest = match (laws.len(), unexplained) {
@@ -221,19 +309,32 @@ impl Engine for Search<'_> {
             _ => 1e3 * rows.powf(0.6) * unexplained as f64,
         };
         let patience = laws.iter().map(|law| self.patience(law)).fold(for_the_rest, f64::max);
+        // A column that has no law of its own, since the others are explained by it, may follow from the rest.
+        let is_free = |column: &&usize| {
+            laws.iter().all(|law| law.scored.target != **column) && !self.targets[column].aims.is_empty()
+        };
+        let apart: Vec<(usize, Vec<usize>)> =
+            self.targets.keys().filter(is_free).map(|&column| (column, dependants(&laws, column))).collect();
         let has_begun = is_exhausted && self.targets.values().all(|target| !target.aims.is_empty());
         let forms_wait = board.frames().all::<AimFrame>().any(|(_, aim)| aim.forms > 0) && self.news.1 < 3;
-        self.is_satisfied = has_begun && !forms_wait && (progress.work - self.news.0) as f64 >= patience && (self.news.1 >= 3 || patience == 0.0);
+        self.is_satisfied = has_begun
+            && !forms_wait
+            && (progress.work - self.news.0) as f64 >= patience
+            && (self.news.1 >= 3 || patience == 0.0);
 
         // A column that is part of a law already is mostly that law again, solved another way.
         let most = leaders.iter().map(|leader| gain(leader)).fold(1.0, f64::max);
         let attention = |column: usize| match leaders.iter().find(|leader| leader.scored.target == column) {
             _ if laws.is_empty() || laws.iter().any(|law| law.scored.target == column) => 1.0,
-            Some(leader) if explained.contains(&column) => (4.0 * (gain(leader) / most).clamp(0.0, 1.0).powi(2)).floor() / 10.0 + 0.2,
+            Some(leader) if explained.contains(&column) => {
+                (4.0 * (gain(leader) / most).clamp(0.0, 1.0).powi(2)).floor() / 10.0 + 0.2
+            }
             _ => 0.5,
         };
         let attentions: Vec<f64> = self.targets.keys().map(|&column| attention(column)).collect();
         self.targets.values_mut().zip(attentions).for_each(|(target, attention)| target.rank(attention, board));
+        apart.iter().for_each(|(column, barred)| self.add_aim(*column, View::PLAIN, barred, board));
+        self.is_satisfied &= self.untried.is_empty();
     }
 
     fn wanted(&self, task: &Task, frames: &Frames) -> bool {

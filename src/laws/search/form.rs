@@ -23,9 +23,13 @@ impl Bench<'_> {
             each_named(&mut idea, |value| {
                 let [a, b] = [(); 2].map(|()| sizes[random.random_range(0..sizes.len())]);
                 let sign = if random.random_bool(0.2) { -1.0 } else { 1.0 };
-                *value = sign * [1.0, a, 1.0 / a, a / b][random.random_range(0..4)] * random.random_range(-1.5..2.5_f64).exp();
+                *value = sign
+                    * [1.0, a, 1.0 / a, a / b][random.random_range(0..4)]
+                    * random.random_range(-1.5..2.5_f64).exp();
             });
-            let Some(fit) = self.problem.fitter(start % noises, &[], 2 * FEW_ROWS).fit(&mut idea, Effort::FINE) else { continue };
+            let Some(fit) = self.problem.fitter(start % noises, &[], 2 * FEW_ROWS).fit(&mut idea, Effort::FINE) else {
+                continue;
+            };
             let slot = &mut best[start % noises];
             if fit.tape.is_proper(&fit.weights) && slot.as_ref().is_none_or(|known| fit.error < known.0) {
                 *slot = Some((fit.error, idea));
@@ -34,7 +38,8 @@ impl Bench<'_> {
         let scored = best.into_iter().enumerate().filter_map(|(noise, best)| self.problem.assess(best?.1, noise, &[]));
         let Some(scored) = scored.min_by(|a, b| a.bits.total_cmp(&b.bits)) else { return (None, Vec::new()) };
         let (mut found, residuals) = (Vec::new(), &scored.residuals);
-        let trial = Trial { noise: residuals.noise, aside: &residuals.aside, count: self.problem.count, relaxed: 0, kept: 1 };
+        let trial =
+            Trial { noise: residuals.noise, aside: &residuals.aside, count: self.problem.count, relaxed: 0, kept: 1 };
         self.finish(scored.formula.unnamed().with_free_coefficients(), &trial, false, &mut found);
         (Some(scored), found)
     }
@@ -48,7 +53,10 @@ impl Bench<'_> {
         let count = self.problem.count.min(FEW_ROWS);
         let trial = Trial { noise, aside: &[], count, relaxed: kept, kept };
         let mut outer = self.envelope().unwrap_or_else(|| Term::constant(Number::ONE));
-        let ratios = Tape::evaluate(&outer.clone().into(), self.rows(), count).into_iter().zip(&self.problem.outcome.values).map(|(own, y)| y / own);
+        let ratios = Tape::evaluate(&outer.clone().into(), self.rows(), count)
+            .into_iter()
+            .zip(&self.problem.outcome.values)
+            .map(|(own, y)| y / own);
         outer.coefficient = Number::fitted(quantiles(ratios, [0.5])[0]);
         outer.loosen();
         outer.widen(&self.powerable(&columns));
@@ -74,4 +82,3 @@ fn each_named(formula: &mut Sum, mut visit: impl FnMut(&mut f64)) {
         }
     });
 }
-

@@ -53,7 +53,10 @@ pub struct TermFrame {
 
 impl TermFrame {
     fn name(&self, powers: &Powers) -> String {
-        written(&self.names, &Term::product(powers.iter().map(|&(column, exponent)| Factor::column(column, exponent.into()))).into())
+        written(
+            &self.names,
+            &Term::product(powers.iter().map(|&(column, exponent)| Factor::column(column, exponent.into()))).into(),
+        )
     }
 }
 
@@ -92,7 +95,10 @@ pub struct AimFrame {
     pub view: View,
     pub name: String,
     pub rows: usize,
-    pub inputs: usize,
+    /// The columns that may explain it.
+    pub inputs: Vec<usize>,
+    /// Whether those leave out the columns that depend on it by the laws found so far.
+    pub is_apart: bool,
     pub groups: usize,
     pub forms: usize,
     pub has_units: bool,
@@ -111,11 +117,11 @@ impl Body for AimFrame {
         Some(match name {
             "name" => self.view.title(&self.name).into(),
             "rows" => self.rows.into(),
-            "inputs" => self.inputs.into(),
+            "inputs" => self.inputs.len().into(),
             "groups" => self.groups.into(),
             "forms" => self.forms.into(),
             "has-units" => self.has_units.into(),
-            "is-plain" => (self.view == View::PLAIN).into(),
+            "is-plain" => (self.view == View::PLAIN && !self.is_apart).into(),
             "one-signed" => self.positive.max(1.0 - self.positive).into(),
             "positive" => self.positive.into(),
             "largest" => self.largest.into(),
@@ -136,12 +142,19 @@ pub struct FormulaFrame {
     pub scatter: f64,
     /// The label columns that it might take constants from.
     pub groups: usize,
+    pub has_target: bool,
     /// Whether it has been the best for its target.
     pub leads: bool,
     /// Whether rows that lie near each other have like residuals. Only leaders are tested.
     pub patterned: bool,
     /// Which of the user's own forms it is, if any.
     pub form: Option<usize>,
+}
+
+impl AsRef<Scored> for FormulaFrame {
+    fn as_ref(&self) -> &Scored {
+        &self.scored
+    }
 }
 
 impl Body for FormulaFrame {
@@ -161,6 +174,7 @@ impl Body for FormulaFrame {
             "exact" => residuals.is_exact.into(),
             "leads" => self.leads.into(),
             "patterned" => self.patterned.into(),
+            "has-target" => self.has_target.into(),
             "set-aside" => residuals.aside.len().into(),
             "rows" => self.scored.used.into(),
             "groups" => self.groups.into(),

@@ -91,11 +91,15 @@ impl Bench<'_> {
             // Where the residuals are noise, the best of thousands of blocks still gains a few bits.
             let least = if count > 30 { -2.0 } else { -12.0 };
             let mut seen = Vec::new();
-            let ideas = leads.iter().filter(|lead| lead.merit > least).flat_map(|lead| ground.realise(lead)).filter(|idea| {
-                let signs: Vec<bool> = idea.all_factors().map(|factor| factor.exponent.value < 0.0).collect();
-                let key = (idea.shape(), signs);
-                !seen.contains(&key) && { seen.push(key); true }
-            });
+            let ideas =
+                leads.iter().filter(|lead| lead.merit > least).flat_map(|lead| ground.realise(lead)).filter(|idea| {
+                    let signs: Vec<bool> = idea.all_factors().map(|factor| factor.exponent.value < 0.0).collect();
+                    let key = (idea.shape(), signs);
+                    !seen.contains(&key) && {
+                        seen.push(key);
+                        true
+                    }
+                });
             return self.try_all(ideas.take(reach.leads).collect::<Vec<_>>(), trial);
         }
         Vec::new()
@@ -107,7 +111,8 @@ impl<'a> Ground<'a> {
         let fitter = bench.fitter(trial);
         // On few rows, loose exponents would soak up what a new part should explain.
         let has_room = |parts: usize| 3 * parts < fitter.count();
-        let mut loose = if has_room(formula.all_factors().count()) { formula.loosened() } else { formula.with_free_coefficients() };
+        let mut loose =
+            if has_room(formula.all_factors().count()) { formula.loosened() } else { formula.with_free_coefficients() };
         if let [only] = &mut loose.terms[..]
             && has_room(only.factors.len() + columns.len())
         {
@@ -132,10 +137,16 @@ impl<'a> Ground<'a> {
     fn leads(&self, dictionary: Option<&Dictionary>, growth: Growth, given: &[Term], most: usize) -> Vec<Lead> {
         let mut leads = Vec::new();
         let per_site = (2 * most / self.sites.len().max(1)).clamp(3, most.max(3));
-        for (site, dictionary) in (0..self.sites.len()).flat_map(|site| dictionary.map(|dictionary| (site, dictionary))) {
-            let terms = self.best(site, &dictionary.terms, per_site).into_iter().map(|(merit, at)| (merit, dictionary.term(at), false));
-            let factors = if growth == Growth::Factor { self.best(site, &dictionary.logs, per_site) } else { Vec::new() };
-            let factors = factors.into_iter().map(|(merit, at)| (merit, Term::of(dictionary.factors[at].clone()), true));
+        for (site, dictionary) in (0..self.sites.len()).flat_map(|site| dictionary.map(|dictionary| (site, dictionary)))
+        {
+            let terms = self
+                .best(site, &dictionary.terms, per_site)
+                .into_iter()
+                .map(|(merit, at)| (merit, dictionary.term(at), false));
+            let factors =
+                if growth == Growth::Factor { self.best(site, &dictionary.logs, per_site) } else { Vec::new() };
+            let factors =
+                factors.into_iter().map(|(merit, at)| (merit, Term::of(dictionary.factors[at].clone()), true));
             leads.extend(terms.chain(factors).map(|(merit, block, is_factor)| Lead { merit, site, block, is_factor }));
         }
         leads.sort_by(|a, b| b.merit.total_cmp(&a.merit));
@@ -143,7 +154,8 @@ impl<'a> Ground<'a> {
         let mut cores: Vec<Term> = Vec::new();
         let mut offer = |core: Term, room: usize| {
             let core = core.with(Number::ONE);
-            if cores.len() < room && !core.factors.is_empty() && cores.iter().all(|known| known.shape() != core.shape()) {
+            if cores.len() < room && !core.factors.is_empty() && cores.iter().all(|known| known.shape() != core.shape())
+            {
                 cores.push(core);
             }
         };
@@ -152,7 +164,9 @@ impl<'a> Ground<'a> {
         for lead in &leads {
             let inner = lead.block.factors.first().and_then(|factor| factor.base.inner()).filter(|_| lead.is_factor);
             match inner.map(|sum| &sum.terms[..]) {
-                Some([core, one]) if one.factors.is_empty() => [1.0, -1.0].into_iter().for_each(|exponent| offer(core.clone().pow(exponent), room)),
+                Some([core, one]) if one.factors.is_empty() => {
+                    [1.0, -1.0].into_iter().for_each(|exponent| offer(core.clone().pow(exponent), room))
+                }
                 Some(terms) => offer(Sum::of(terms.to_vec()).into_term(), room),
                 None => offer(lead.block.clone(), room),
             }
@@ -167,14 +181,17 @@ impl<'a> Ground<'a> {
         let mut scratch = vec![0.0; self.count];
         for (at, core) in cores.iter().enumerate() {
             let (values, bits) = (self.values(core), self.bench.problem.prices.term_size(core).min(16.0) - 2.0);
-            if bank.push(bits, |out| if growth == Growth::Factor { log_sizes(&values, out) } else { out.copy_from_slice(&values) }) {
+            if bank.push(bits, |out| {
+                if growth == Growth::Factor { log_sizes(&values, out) } else { out.copy_from_slice(&values) }
+            }) {
                 entries.push((at, None, 1.0));
             }
             for shape in shapes(&values, self.bench.grammar) {
                 self.bench.problem.meter.charge(self.count + 40, 2.2);
                 shape.values(&values, &mut scratch);
                 // Added as a term, 1 + c·u brings nothing that u does not, and its reciprocal does.
-                let exponent = if growth == Growth::Term && shape.function.is_none() && shape.outside == 0.0 { -1.0 } else { 1.0 };
+                let exponent =
+                    if growth == Growth::Term && shape.function.is_none() && shape.outside == 0.0 { -1.0 } else { 1.0 };
                 let fill = |out: &mut [f64]| match growth {
                     Growth::Factor => log_sizes(&scratch, out),
                     _ if exponent < 0.0 => out.iter_mut().zip(&scratch).for_each(|(slot, value)| *slot = 1.0 / value),
@@ -208,24 +225,37 @@ impl<'a> Ground<'a> {
     /// Leads from sines of the simplest products, at every frequency that the rows can resolve.
     fn waves(&self, dictionary: &Dictionary, products: usize) -> Vec<Lead> {
         let mut leads = Vec::new();
-        let is_plain = |core: &&(Term, f64)| !core.0.factors.is_empty() && core.0.factors.iter().all(|f| f.exponent.value.abs() == 1.0);
+        let is_plain = |core: &&(Term, f64)| {
+            !core.0.factors.is_empty() && core.0.factors.iter().all(|f| f.exponent.value.abs() == 1.0)
+        };
         for (core, effort) in dictionary.monomials.iter().filter(is_plain).take(products / 4) {
             let values = self.values(core);
             let [low, high] = quantiles(values.iter().copied(), [0.1, 0.75]);
             // A lone column may be a time, with any phase. A product is tried as a cosine, whose phase is fixed at zero.
             let is_lone = core.factors.len() == 1 && core.factors[0].exponent.is(1.0);
-            let (steps, phases, width) = if is_lone { (120, 4, high - low) } else { (30, 1, high.abs().max(low.abs())) };
+            let (steps, phases, width) =
+                if is_lone { (120, 4, high - low) } else { (30, 1, high.abs().max(low.abs())) };
             let (mut bank, mut entries) = (Bank::new(self.count), Vec::new());
             for (step, phase) in (1..=steps).flat_map(|step| (0..phases).map(move |phase| (step, phase))) {
                 let scale = Number::fitted(0.6 * f64::from(step) / width);
-                let shape = Shape { function: Some(Function::Cos), inside: f64::from(phase) * PI / 4.0 + if is_lone { 0.1 } else { 0.0 }, outside: 0.0, scale };
+                let shape = Shape {
+                    function: Some(Function::Cos),
+                    inside: f64::from(phase) * PI / 4.0 + if is_lone { 0.1 } else { 0.0 },
+                    outside: 0.0,
+                    scale,
+                };
                 self.bench.problem.meter.charge(self.count + 40, 1.2);
                 if bank.push(3.0 * effort + shape.bits(), |out| shape.values(&values, out)) {
                     entries.push(shape);
                 }
             }
             for site in 0..self.sites.len() {
-                let lead = |(merit, at): (f64, usize)| Lead { merit, site, block: Term::of(entries[at].of(core)), is_factor: true };
+                let lead = |(merit, at): (f64, usize)| Lead {
+                    merit,
+                    site,
+                    block: Term::of(entries[at].of(core)),
+                    is_factor: true,
+                };
                 leads.extend(self.best(site, &bank, 1).into_iter().map(lead));
             }
         }
@@ -237,15 +267,26 @@ impl<'a> Ground<'a> {
         let Site { sum, place, .. } = &self.sites[*site];
         let silent = |term: Term| term.with(Number::fitted(0.0));
         let factors = match (place, block.factors.first()) {
-            (Place::Beside(base), _) => return vec![self.formula.edited(*sum, |sum| sum.terms.push(silent(base.clone().times(block))))],
+            (Place::Beside(base), _) => {
+                return vec![self.formula.edited(*sum, |sum| sum.terms.push(silent(base.clone().times(block))))];
+            }
             (_, Some(factor)) if *is_factor => vec![asleep(factor.base.clone())],
             // A fit cannot take the exponent of 1 + c·u from one sign to the other, since the way leads through infinity.
-            _ => [-1.0, 0.5].map(|start| Factor { exponent: Number::fitted(start), ..Factor::new(one_plus(silent(block.clone())), start) }).into(),
+            _ => [-1.0, 0.5]
+                .map(|start| Factor {
+                    exponent: Number::fitted(start),
+                    ..Factor::new(one_plus(silent(block.clone())), start)
+                })
+                .into(),
         };
         let put = |factor: Factor| {
             self.formula.edited(*sum, |sum| match place {
                 Place::Within(term) => sum.terms[*term].push(factor),
-                _ => *sum = Term::product([Factor::new(Base::Bracket(std::mem::take(sum)), 1.0), factor]).with(Number::fitted(1.0)).into(),
+                _ => {
+                    *sum = Term::product([Factor::new(Base::Bracket(std::mem::take(sum)), 1.0), factor])
+                        .with(Number::fitted(1.0))
+                        .into()
+                }
             })
         };
         factors.into_iter().map(put).collect()
@@ -265,11 +306,17 @@ pub fn asleep(mut base: Base) -> Factor {
 /// `formula` is the one that was loosened to make `fit`, and has the same sums and terms.
 fn sites(bench: &Bench, formula: &Sum, fit: &Fit, growth: Growth) -> Vec<Site> {
     let mut sites = Vec::new();
-    let brackets: Vec<&Sum> = formula.all_factors().filter_map(|f| if let Base::Bracket(sum) = &f.base { Some(sum) } else { None }).collect();
+    let brackets: Vec<&Sum> =
+        formula.all_factors().filter_map(|f| if let Base::Bracket(sum) = &f.base { Some(sum) } else { None }).collect();
     for (place, sum) in formula.sums().into_iter().enumerate() {
         let mut adjoints = fit.tape.adjoints(place).to_vec();
-        adjoints.iter_mut().zip(&fit.weights).filter(|(_, weight)| **weight == 0.0).for_each(|(adjoint, _)| *adjoint = 0.0);
-        let mut site = |at: Place, values: &[f64]| sites.push(Site { sum: place, place: at, slope: product(&adjoints, values) });
+        adjoints
+            .iter_mut()
+            .zip(&fit.weights)
+            .filter(|(_, weight)| **weight == 0.0)
+            .for_each(|(adjoint, _)| *adjoint = 0.0);
+        let mut site =
+            |at: Place, values: &[f64]| sites.push(Site { sum: place, place: at, slope: product(&adjoints, values) });
         if growth == Growth::Factor {
             (0..sum.terms.len()).for_each(|term| site(Place::Within(term), fit.tape.term_values(place, term)));
             if sum.terms.len() > 1 && !brackets.iter().any(|&bracket| std::ptr::eq(bracket, sum)) {

@@ -22,7 +22,10 @@ impl Bench<'_> {
             }
             // Positive floats order as their bits do, and taking 1 sends zero to the far end.
             let key = |distance: &f64| distance.to_bits().wrapping_sub(1);
-            let least = vectorised(#[inline(always)] || distances.iter().map(key).fold(u64::MAX, u64::min));
+            let least = vectorised(
+                #[inline(always)]
+                || distances.iter().map(key).fold(u64::MAX, u64::min),
+            );
             distances.iter().position(|distance| key(distance) == least).unwrap_or(row)
         };
         rows.map(nearest).collect()
@@ -32,7 +35,9 @@ impl Bench<'_> {
     pub fn pattern(&self, scored: &Scored) -> f64 {
         let fitter = self.problem.fitter(scored.residuals.noise, &[], self.problem.count);
         let count = self.problem.count.min(MOST_ROWS);
-        let Some(fit) = fitter.begin(&scored.formula).filter(|_| count >= 16 && !scored.residuals.is_exact) else { return 0.0 };
+        let Some(fit) = fitter.begin(&scored.formula).filter(|_| count >= 16 && !scored.residuals.is_exact) else {
+            return 0.0;
+        };
         let residuals = ranks(&fit.residuals);
         let (own, all) = (scored.formula.columns(), self.columns(&[], false));
         let correlation = |columns: &Vec<usize>| {
@@ -51,7 +56,8 @@ impl Bench<'_> {
         let aside = &scored.residuals.aside;
         let asked = aside.len().min(24);
         let together = || {
-            let neighbours = self.neighbours(aside[..asked].iter().copied(), &self.columns(&scored.formula.columns(), false));
+            let neighbours =
+                self.neighbours(aside[..asked].iter().copied(), &self.columns(&scored.formula.columns(), false));
             neighbours.iter().filter(|row| aside.binary_search(row).is_ok()).count() as f64
         };
         asked >= 5 && together() > 1.5 + asked as f64 * (0.1 + 1.3 * aside.len() as f64 / self.problem.count as f64)

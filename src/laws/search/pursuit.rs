@@ -27,7 +27,8 @@ impl Pursuit<'_> {
         let start = Projection::new(self.goal.clone(), self.fixed.iter().map(Vec::as_slice), self.meter);
         let floor = start.error * 1e-22 + 1e-300;
         let length = |picks: &[Pick], error: f64| {
-            0.5 * trust * error.max(floor).log2() + picks.iter().map(|pick| 4.0 + 0.7 * self.bank.bits[pick.1]).sum::<f64>()
+            0.5 * trust * error.max(floor).log2()
+                + picks.iter().map(|pick| 4.0 + 0.7 * self.bank.bits[pick.1]).sum::<f64>()
         };
         let mut all = vec![(length(&[], start.error), Vec::new())];
         let mut beam = vec![(Vec::new(), start)];
@@ -40,7 +41,12 @@ impl Pursuit<'_> {
                     for (_, at) in best_of(&shares, self.bank, trust, width) {
                         let mut more = [&picks[..], &[(by, at)]].concat();
                         more.sort_unstable();
-                        options.push((length(&more, projection.error * (1.0 - shares[at])), more, projection, (by, at)));
+                        options.push((
+                            length(&more, projection.error * (1.0 - shares[at])),
+                            more,
+                            projection,
+                            (by, at),
+                        ));
                     }
                 }
             }

@@ -21,7 +21,14 @@ pub struct Projection {
 
 impl Projection {
     pub fn new<'a>(residuals: Vec<f64>, directions: impl Iterator<Item = &'a [f64]>, meter: &Meter) -> Self {
-        let mut projection = Self { directions: Vec::new(), error: vectorised(#[inline(always)] || dot(&residuals, &residuals)), residuals };
+        let mut projection = Self {
+            directions: Vec::new(),
+            error: vectorised(
+                #[inline(always)]
+                || dot(&residuals, &residuals),
+            ),
+            residuals,
+        };
         directions.for_each(|direction| projection.push(direction.to_vec(), meter));
         projection
     }
@@ -38,7 +45,10 @@ impl Projection {
             }
         }
         remove(&mut self.residuals, &direction);
-        self.error = vectorised(#[inline(always)] || dot(&self.residuals, &self.residuals));
+        self.error = vectorised(
+            #[inline(always)]
+            || dot(&self.residuals, &self.residuals),
+        );
         self.directions.push(direction);
     }
 
@@ -51,9 +61,13 @@ impl Projection {
         if normalise(&mut slope).is_none() || meter.halted() {
             return shares;
         }
-        meter.charge(vectors.len() * (slope.len() + 50), 0.17 + 0.04 * (self.directions.len() + 1).next_multiple_of(4) as f64);
+        meter.charge(
+            vectors.len() * (slope.len() + 50),
+            0.17 + 0.04 * (self.directions.len() + 1).next_multiple_of(4) as f64,
+        );
         meter.count(Candidates { screened: vectors.len() as u64, fitted: 0 });
-        let against: Vec<Vec<f64>> = std::iter::once(&self.residuals).chain(&self.directions).map(|own| product(own, &slope)).collect();
+        let against: Vec<Vec<f64>> =
+            std::iter::once(&self.residuals).chain(&self.directions).map(|own| product(own, &slope)).collect();
         let against: Vec<&[f64]> = against.iter().map(Vec::as_slice).collect();
         let squares = product(&slope, &slope);
         for (vectors, shares) in vectors.chunks(BLOCK).zip(shares.chunks_mut(BLOCK)) {
@@ -66,9 +80,18 @@ impl Projection {
                 #[inline(always)]
                 || {
                     for (at, vector) in vectors.iter().enumerate() {
-                        let whole = sum_over(&squares, vector, #[inline(always)] |sum, square, value| (square * value).mul_add(value, sum));
+                        let whole = sum_over(
+                            &squares,
+                            vector,
+                            #[inline(always)]
+                            |sum, square, value| (square * value).mul_add(value, sum),
+                        );
                         let new = whole - known[at];
-                        shares[at] = if new > LEAST_NEW * whole { (along[at] * along[at] / (new * self.error)).min(1.0) } else { 0.0 };
+                        shares[at] = if new > LEAST_NEW * whole {
+                            (along[at] * along[at] / (new * self.error)).min(1.0)
+                        } else {
+                            0.0
+                        };
                     }
                 },
             );
@@ -78,7 +101,10 @@ impl Projection {
 }
 
 fn remove(vector: &mut [f64], direction: &[f64]) {
-    let along = vectorised(#[inline(always)] || dot(vector, direction));
+    let along = vectorised(
+        #[inline(always)]
+        || dot(vector, direction),
+    );
     combine(vector, direction, |value, direction| direction.mul_add(-along, value));
 }
 

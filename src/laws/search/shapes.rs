@@ -30,7 +30,9 @@ impl Shape {
     /// The shape of `core`, with every coefficient fitted.
     pub fn of(&self, core: &Term) -> Base {
         let scaled = core.clone().with(Number::fitted(self.scale.value));
-        let plus = |term: Term, constant: f64| Sum::of([term].into_iter().chain((constant != 0.0).then(|| Term::constant(Number::fitted(constant)))));
+        let plus = |term: Term, constant: f64| {
+            Sum::of([term].into_iter().chain((constant != 0.0).then(|| Term::constant(Number::fitted(constant)))))
+        };
         let inner = match self.function {
             None => one_plus(scaled),
             Some(function) => Base::Call(function, plus(scaled, self.inside)),
@@ -46,7 +48,9 @@ impl Shape {
     /// What it adds to a formula's length, beyond its core.
     pub fn bits(&self) -> f64 {
         let constants = [self.inside, self.outside].iter().filter(|&&constant| constant != 0.0).count() as f64;
-        self.function.map_or(0.0, |function| 2.0 + function.bits()) + 3.0 * constants + if self.scale.free { 7.0 } else { 0.0 }
+        self.function.map_or(0.0, |function| 2.0 + function.bits())
+            + 3.0 * constants
+            + if self.scale.free { 7.0 } else { 0.0 }
     }
 
     /// Shapes of one family differ only in scale, and a fit takes them to the same place.
@@ -65,22 +69,48 @@ pub fn shapes(core: &[f64], grammar: &Grammar) -> Vec<Shape> {
         return Vec::new();
     }
     let (rises, falls) = (core.iter().any(|&value| value > 0.0), core.iter().any(|&value| value < 0.0));
-    let signs: &[f64] = if !falls { &[1.0] } else if rises { &[1.0, -1.0] } else { &[-1.0] };
+    let signs: &[f64] = if !falls {
+        &[1.0]
+    } else if rises {
+        &[1.0, -1.0]
+    } else {
+        &[-1.0]
+    };
 
     let mut shapes = Vec::new();
     let mut add = |function: Option<Function>, inside: f64, outside: f64, scales: &[f64], plain: &[f64]| {
         let signs = &signs[..if function.and_then(Function::parity).is_some() { 1 } else { signs.len() }];
         // A plain scale such as 1 is cheap, but only where the curve then bends in range.
-        let plain = plain.iter().filter(|scale| scale.abs() * most > 0.02 && scale.abs() * low < 50.0).map(|&scale| Number::exact(scale));
+        let plain = plain
+            .iter()
+            .filter(|scale| scale.abs() * most > 0.02 && scale.abs() * low < 50.0)
+            .map(|&scale| Number::exact(scale));
         for scale in scales.iter().map(|&scale| Number::fitted(scale)).chain(plain) {
-            shapes.extend(signs.iter().map(|&sign| Shape { function, inside, outside, scale: scale.times(Number::exact(sign)) }));
+            shapes.extend(signs.iter().map(|&sign| Shape {
+                function,
+                inside,
+                outside,
+                scale: scale.times(Number::exact(sign)),
+            }));
         }
     };
     add(None, 1.0, 0.0, &[0.4 / most, 1.0 / high, 1.0 / middle, 1.5 / low, 3.0 / least], &[1.0, -1.0]);
-    add(None, 1.0, 0.0, &[-0.4 / most, -0.8 / most, -0.97 / most, -1.1 / least, -2.0 / least, -1.0 / low, -1.0 / middle, -1.0 / high], &[]);
+    add(
+        None,
+        1.0,
+        0.0,
+        &[-0.4 / most, -0.8 / most, -0.97 / most, -1.1 / least, -2.0 / least, -1.0 / low, -1.0 / middle, -1.0 / high],
+        &[],
+    );
     add(None, 1.0, -1.0, &[1.0 / middle, 6.0 / middle], &[]);
     add(Some(Exp), 0.0, 0.0, &[1.5 / most, -1.0 / most, -1.0 / middle, -2.0 / low], &[]);
-    add(Some(Exp), 0.0, -1.0, &[1.0 / high, 0.3 / high, 3.0 / high, -0.6 / middle, -1.5 / middle, -2.0 / low], &[1.0, -1.0]);
+    add(
+        Some(Exp),
+        0.0,
+        -1.0,
+        &[1.0 / high, 0.3 / high, 3.0 / high, -0.6 / middle, -1.5 / middle, -2.0 / low],
+        &[1.0, -1.0],
+    );
     add(Some(Exp), 0.0, 1.0, &[2.0 / middle, -2.0 / middle], &[]);
     add(Some(Cosh), 0.0, 0.0, &[0.7 / middle, 2.0 / middle], &[1.0]);
     add(Some(Sinh), 0.0, 0.0, &[2.0 / high], &[]);
@@ -89,7 +119,13 @@ pub fn shapes(core: &[f64], grammar: &Grammar) -> Vec<Shape> {
     }
     add(Some(Log), 1.0, 0.0, &[0.6 / middle, 4.0 / middle, -0.6 / most, -0.95 / most], &[1.0, -1.0]);
     for function in [Sin, Cos] {
-        add(Some(function), 0.0, 0.0, &[0.9 / most, 1.5 / most, 2.2 / most, 3.0 / most], &[0.5, 1.0, 2.0, PI, 2.0 * PI]);
+        add(
+            Some(function),
+            0.0,
+            0.0,
+            &[0.9 / most, 1.5 / most, 2.2 / most, 3.0 / most],
+            &[0.5, 1.0, 2.0, PI, 2.0 * PI],
+        );
     }
     add(Some(Tan), 0.0, 0.0, &[0.9 / most, 1.4 / most], &[1.0]);
     add(Some(Tanh), 0.0, 0.0, &[0.7 / middle, 1.5 / low], &[1.0]);

@@ -30,12 +30,16 @@ pub struct Clues {
 impl Bench<'_> {
     pub fn study_slopes(&self) -> Option<Clues> {
         let outcome = self.problem.outcome;
-        let used: Vec<usize> = (0..self.problem.count).filter(|&row| outcome.weights[row] > 0.0).take(MOST_ROWS).collect();
+        let used: Vec<usize> =
+            (0..self.problem.count).filter(|&row| outcome.weights[row] > 0.0).take(MOST_ROWS).collect();
         let pick = |values: &[f64]| used.iter().map(|&row| values[row]).collect::<Vec<f64>>();
         // Any rising function of the target leaves the ratios of slopes as they are, so its tails can be drawn in.
-        let goal = pick(&outcome.noises[outcome.noises.len() - 1].goal);
+        let goal = pick(&outcome.noises.get(2).unwrap_or(&outcome.noises[0]).goal);
         let [low, middle, high] = quantiles(goal.iter().copied(), [0.02, 0.5, 0.98]);
-        let goal = DVector::from_iterator(used.len(), goal.iter().map(|value| ((value - middle) / (high - low)).asinh().asinh()));
+        let goal = DVector::from_iterator(
+            used.len(),
+            goal.iter().map(|value| ((value - middle) / (high - low)).asinh().asinh()),
+        );
         let goal = goal.add_scalar(-goal.mean());
         let columns = self.likeliest(&goal, &pick);
         let is_logged = |column: usize| !self.rows().series[column].negative && !self.rows().series[column].has_zero;
@@ -46,7 +50,10 @@ impl Bench<'_> {
             let values = pick(if is_logged(column) { &series.logs } else { &series.values });
             let [low, middle, high] = quantiles(values.iter().copied(), [0.05, 0.5, 0.95]);
             widths.push(if high > low { (high - low) / 3.0 } else { 1.0 });
-            points.set_column(at, &DVector::from_iterator(used.len(), values.iter().map(|value| (value - middle) / widths[at])));
+            points.set_column(
+                at,
+                &DVector::from_iterator(used.len(), values.iter().map(|value| (value - middle) / widths[at])),
+            );
         }
         let slopes = self.slopes(&points, &goal)?;
 
@@ -77,15 +84,22 @@ impl Bench<'_> {
             };
             let partners = order[..place].iter().filter_map(|&a| Some((a, ratio(a, false)?)));
             for (a, ratio) in partners.filter(|(_, ratio)| (ratio.abs() - 1.0).abs() < 0.15).take(1) {
-                terms.push(Term::of(Base::Bracket(Sum::of([x(a, 1.0), x(b, 1.0).with(Number::exact(ratio.signum()))]))));
+                terms
+                    .push(Term::of(Base::Bracket(Sum::of([x(a, 1.0), x(b, 1.0).with(Number::exact(ratio.signum()))]))));
             }
             match products.iter_mut().find_map(|(a, product)| Some((ratio(*a, true)?, product))) {
-                Some((ratio, product)) if (2.0 * ratio).round() != 0.0 => *product = product.clone().times(&x(b, (2.0 * ratio).round() / 2.0)),
+                Some((ratio, product)) if (2.0 * ratio).round() != 0.0 => {
+                    *product = product.clone().times(&x(b, (2.0 * ratio).round() / 2.0))
+                }
                 _ => products.push((b, x(b, 1.0))),
             }
         }
         let products = products.into_iter().map(|(_, product)| product);
-        terms.extend(products.filter(|product| product.factors.len() > 1 && product.factors.iter().all(|factor| !factor.needs_abs())));
+        terms.extend(
+            products.filter(|product| {
+                product.factors.len() > 1 && product.factors.iter().all(|factor| !factor.needs_abs())
+            }),
+        );
         Some(Clues { relevant: order.into_iter().map(|at| columns[at]).collect(), terms })
     }
 
@@ -120,8 +134,13 @@ impl Bench<'_> {
             let ridge = [0.1, 0.03, 0.01, 0.01][round];
             let weights = (&kernel + DMatrix::identity(count, count) * ridge).cholesky()?.solve(goal);
             unexplained = (ridge * weights.norm() / goal.norm()).powi(2);
-            let (fitted, pulls) = (&kernel * &weights, &kernel * DMatrix::from_fn(count, columns, |row, at| weights[row] * points[(row, at)]));
-            slopes = DMatrix::from_fn(count, columns, |row, at| metric[at] * (pulls[(row, at)] - fitted[row] * points[(row, at)]));
+            let (fitted, pulls) = (
+                &kernel * &weights,
+                &kernel * DMatrix::from_fn(count, columns, |row, at| weights[row] * points[(row, at)]),
+            );
+            slopes = DMatrix::from_fn(count, columns, |row, at| {
+                metric[at] * (pulls[(row, at)] - fitted[row] * points[(row, at)])
+            });
             metric = DVector::from_iterator(columns, slopes.column_iter().map(|own| own.norm().powf(1.3)));
             metric /= metric.sum();
         }

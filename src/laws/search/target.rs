@@ -48,14 +48,29 @@ pub struct Target {
 impl Target {
     pub fn new(outcome: Outcome, unexplained: Scored, inputs: Vec<usize>, clues: Vec<Term>) -> Self {
         let spread = |goal: &[f64]| {
-            let values = || goal.iter().zip(&outcome.weights).filter(|(_, weight)| **weight > 0.0).map(|(value, _)| value);
+            let values =
+                || goal.iter().zip(&outcome.weights).filter(|(_, weight)| **weight > 0.0).map(|(value, _)| value);
             let mean = values().sum::<f64>() / values().count() as f64;
             (values().map(|value| (value - mean).powi(2)).sum::<f64>() / values().count() as f64).sqrt()
         };
         let spreads = outcome.noises.iter().map(|noise| spread(&noise.goal)).collect();
         let (clue_frames, aims, known, leader, pool) = Default::default();
         let relevant = inputs.clone();
-        Self { outcome, unexplained, spreads, inputs, relevant, clues, clue_frames, aims, known, leader, pool, is_stale: false, attention: 1.0 }
+        Self {
+            outcome,
+            unexplained,
+            spreads,
+            inputs,
+            relevant,
+            clues,
+            clue_frames,
+            aims,
+            known,
+            leader,
+            pool,
+            is_stale: false,
+            attention: 1.0,
+        }
     }
 
     /// The residuals' spread as a share of the column's own.
@@ -81,12 +96,16 @@ impl Target {
         let known = self.known.entry(scored.formula.shape()).or_insert(f64::INFINITY);
         let is_new = scored.bits < *known - 1.0;
         *known = known.min(scored.bits);
-        is_new && self.pool.iter().filter(|other| other.size <= scored.size && other.bits <= scored.bits).count() < MOST_BEATEN
+        is_new
+            && self.pool.iter().filter(|other| other.size <= scored.size && other.bits <= scored.bits).count()
+                < MOST_BEATEN
     }
 
     pub fn insert(&mut self, frame: FrameId, scored: &Scored, searched: f64) {
         let Scored { size, bits, .. } = *scored;
-        let promise = size + (scored.residuals.bits - self.unexplained.residuals.bits) * (PROMISE_ROWS / self.unexplained.used as f64).min(1.0);
+        let promise = size
+            + (scored.residuals.bits - self.unexplained.residuals.bits)
+                * (PROMISE_ROWS / self.unexplained.used as f64).min(1.0);
         let place = self.pool.partition_point(|other| (other.size, other.bits) <= (size, bits));
         self.pool.insert(place, Entry { frame, size, searched, bits, promise });
         self.is_stale = true;
@@ -100,7 +119,16 @@ impl Target {
     /// Those that no shorter formula describes the rows better than.
     pub fn front(&self) -> Vec<FrameId> {
         let mut best = f64::INFINITY;
-        self.pool.iter().filter(|entry| entry.bits < best && { best = entry.bits; true }).map(|entry| entry.frame).collect()
+        self.pool
+            .iter()
+            .filter(|entry| {
+                entry.bits < best && {
+                    best = entry.bits;
+                    true
+                }
+            })
+            .map(|entry| entry.frame)
+            .collect()
     }
 
     /// Sets each formula's worth by how few others beat it on both length and fit, and by its promise.
@@ -118,7 +146,8 @@ impl Target {
             let beaten = shorter.partition_point(|&bits| bits <= entry.bits);
             shorter.insert(beaten, entry.bits);
             let behind = (entry.promise - most_promise).min(60.0);
-            let merit = 1.0 / ((1.0 + 0.5 * beaten as f64) * (1.0 + behind / 100.0) * (1.0 + (entry.searched / 50.0).powi(3)));
+            let merit =
+                1.0 / ((1.0 + 0.5 * beaten as f64) * (1.0 + behind / 100.0) * (1.0 + (entry.searched / 50.0).powi(3)));
             let is_leader = leader == Some(entry.frame);
             let merit = if is_leader { merit.max(1.0 / (1.0 + (entry.searched / 70.0).powi(4))) } else { merit };
             let is_kept = beaten < MOST_BEATEN || is_leader;

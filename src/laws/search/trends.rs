@@ -64,14 +64,23 @@ fn moments(a: &[f64], b: &[f64]) -> [f64; 3] {
 
 impl Ratio {
     /// Looks at the term `powers` beside each of `columns` and each of its forebears.
-    pub fn new(rows: &Rows, seen: usize, columns: &[usize], powers: Powers, forebears: Vec<Powers>, meter: &Meter) -> Self {
+    pub fn new(
+        rows: &Rows,
+        seen: usize,
+        columns: &[usize],
+        powers: Powers,
+        forebears: Vec<Powers>,
+        meter: &Meter,
+    ) -> Self {
         let count = seen.min(MOST_ROWS);
         meter.charge(count * (columns.len() + forebears.len() + powers.len()), 12.0);
         let logs = |powers: &Powers| {
             let mut logs = vec![0.0; count];
             for &(column, exponent) in powers {
                 let series = &rows.series[column];
-                logs.iter_mut().zip(&series.logs).for_each(|(sum, log)| *sum += if *log > -230.0 { f64::from(exponent) * log } else { f64::NAN });
+                logs.iter_mut()
+                    .zip(&series.logs)
+                    .for_each(|(sum, log)| *sum += if *log > -230.0 { f64::from(exponent) * log } else { f64::NAN });
                 series.gaps.iter().filter(|&&row| row < count).for_each(|&row| logs[row] = f64::NAN);
             }
             logs
@@ -84,14 +93,17 @@ impl Ratio {
         for partner in columns.iter().map(|&column| vec![(column, 1)]).chain(forebears.iter().cloned()) {
             let [aa, bb, ab] = moments(&own, &logs(&partner));
             let result = joined(&powers, &partner, if ab > 0.0 { -1 } else { 1 });
-            let is_new = result.len() > 1 && [1, -1].iter().all(|&sign| !forebears.contains(&joined(&Vec::new(), &result, sign)));
+            let is_new = result.len() > 1
+                && [1, -1].iter().all(|&sign| !forebears.contains(&joined(&Vec::new(), &result, sign)));
             let (left, slot) = (aa + bb - 2.0 * ab.abs(), &mut best[usize::from(ab < 0.0)]);
             if is_new && left < 1.1 * aa && slot.as_ref().is_none_or(|known| left < known.0) {
                 *slot = Some((left, Trend { partner, strength: ab.abs() / (aa * bb).sqrt() }));
             }
         }
         // Only the better of the two is followed, as one step leads to the next.
-        let worse = usize::from(best[0].as_ref().map_or(f64::INFINITY, |own| own.0) <= best[1].as_ref().map_or(f64::INFINITY, |own| own.0));
+        let worse = usize::from(
+            best[0].as_ref().map_or(f64::INFINITY, |own| own.0) <= best[1].as_ref().map_or(f64::INFINITY, |own| own.0),
+        );
         best[worse] = None;
 
         let values = Tape::evaluate(&term(rows, &powers).into(), rows, count);
@@ -102,7 +114,14 @@ impl Ratio {
         let lines = columns.iter().filter(|&&column| powers.iter().all(|own| own.0 != column)).map(line);
         let line = lines.max_by(|a, b| a.strength.total_cmp(&b.strength));
         let [rises, falls] = best.map(|best| best.map(|(_, trend)| trend));
-        Self { variation: (variance(&own) / least_part).sqrt(), powers, forebears: Arc::new(forebears), rises, falls, line }
+        Self {
+            variation: (variance(&own) / least_part).sqrt(),
+            powers,
+            forebears: Arc::new(forebears),
+            rises,
+            falls,
+            line,
+        }
     }
 
     /// The powers and the forebears of this term times its partner to the power `sign`.
@@ -123,19 +142,27 @@ impl Bench<'_> {
             Some(column) => {
                 let inputs = &rows.series[column].values[..values.len()];
                 let [_, spread, together] = moments(&values, inputs);
-                let offsets: Vec<f64> = values.iter().zip(inputs).map(|(value, input)| value - together / spread * input).collect();
+                let offsets: Vec<f64> =
+                    values.iter().zip(inputs).map(|(value, input)| value - together / spread * input).collect();
                 let slope = Term::product([Factor::column(column, 1.0)]).with(Number::fitted(together / spread));
-                Term::of(Base::Bracket(Sum::of([slope, Term::constant(Number::fitted(middle(&offsets)))]))).with(Number::fitted(1.0))
+                Term::of(Base::Bracket(Sum::of([slope, Term::constant(Number::fitted(middle(&offsets)))])))
+                    .with(Number::fitted(1.0))
             }
         };
         let rest = term(rows, &joined(&ratio.powers, &vec![(outcome.column, exponent)], -1));
-        let mut solved = level.times(&rest.pow(-1.0)).raised(Number::exact(1.0 / f64::from(exponent)), exponent % 2 != 0);
+        let mut solved =
+            level.times(&rest.pow(-1.0)).raised(Number::exact(1.0 / f64::from(exponent)), exponent % 2 != 0);
         if exponent % 2 == 0 {
             solved.coefficient.value *= middle(&outcome.values).signum();
         }
         let noise = outcome.noises.iter().position(|noise| noise.kind == NoiseKind::Relative).unwrap_or(0);
         let mut found = Vec::new();
-        self.finish(solved.into(), &Trial { noise, aside: &[], count: self.problem.count, relaxed: 0, kept: 1 }, false, &mut found);
+        self.finish(
+            solved.into(),
+            &Trial { noise, aside: &[], count: self.problem.count, relaxed: 0, kept: 1 },
+            false,
+            &mut found,
+        );
         found
     }
 }

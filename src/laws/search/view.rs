@@ -46,8 +46,12 @@ impl View {
                 let (sign, exponent) = if self == Self::Odds { (1.0, -1.0) } else { (-1.0, 1.0) };
                 (Factor::new(one_plus(exponential.with(Number::fitted(sign))), exponent), 1.0)
             }
-            Self::Power(exponent) => (Factor::new(Base::Bracket(formula), 1.0 / exponent), if exponent % 2.0 == 0.0 { sign } else { 1.0 }),
-            Self::Inside(function) => (Factor::new(Base::Call(function, formula), 1.0), if function == Function::Exp { sign } else { 1.0 }),
+            Self::Power(exponent) => {
+                (Factor::new(Base::Bracket(formula), 1.0 / exponent), if exponent % 2.0 == 0.0 { sign } else { 1.0 })
+            }
+            Self::Inside(function) => {
+                (Factor::new(Base::Call(function, formula), 1.0), if function == Function::Exp { sign } else { 1.0 })
+            }
         };
         Term::product([factor]).with(Number::fitted(coefficient)).into()
     }
