@@ -46,7 +46,7 @@ def run(folder: Path, out: str, title: str) -> None:
 
 
 def results(out: Path) -> dict[Path, object]:
-    """A receipt holds the size of `result.json`, which varies with its seconds."""
+    """A receipt holds a hash of `result.json`, which varies with its seconds."""
 
     def content(path: Path) -> object:
         return json.loads(path.read_text()) | {"seconds": None} if path.name == "result.json" else path.read_bytes()

@@ -16,7 +16,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::printable;
 use crate::{Error, Result};
@@ -58,7 +58,7 @@ enum Command {
   abduce explore --from numbers --tasks 2000   Start from arithmetic, and do 2,000 tasks")]
     Explore(explore::Arguments),
     /// Apply a saved model to new rows
-    #[command(before_help = "Examples:
+    #[command(before_help = "Example:
   abduce predict output/model.json new.csv --out scored")]
     Predict(predict::Arguments),
     /// Watch laws being found in the built-in tables
@@ -77,6 +77,13 @@ enum Command {
     - {name: kepler, run: laws, table: planets.csv}
     - {name: site, run: cluster, table: sites/*.csv, ignore: [notes]}")]
     Batch(batch::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    #[command(before_help = "Example:
+  abduce completions bash > ~/.local/share/bash-completion/completions/abduce")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs one command line, and returns its exit status: 0 for a finished run, 1 for a failed job of a batch or a result
@@ -115,6 +122,11 @@ fn dispatch(command: &Command, session: &Session) -> Result<bool> {
         Command::Predict(arguments) => predict::run(arguments, session),
         Command::Demo(arguments) => demo::run(arguments, session),
         Command::Inspect(arguments) => inspect::run(arguments, session),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "abduce", &mut script);
+            session::print(|out| out.write_all(&script))
+        }
     }?;
     Ok(true)
 }

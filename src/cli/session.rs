@@ -139,7 +139,8 @@ impl Session {
     }
 }
 
-fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+/// Writes to standard output.
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     fill(&mut out).and_then(|()| out.flush()).map_err(|source| Error::Write { path: "standard output".into(), source })
 }

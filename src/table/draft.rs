@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::cell::{Form, Gaps, excerpt};
 use super::heading::{Heading, Role};
@@ -15,6 +16,8 @@ use crate::{Error, Result};
 
 /// The most distinct labels in a column that mixes numbers and words on purpose, as `2`, `4` and `more` do.
 const MOST_MIXED_LABELS: usize = 12;
+/// How many of a column's labels are looked at first.
+const SAMPLED_LABELS: usize = 1024;
 
 /// The guess that a table has no header.
 pub(super) const NO_HEADER: &str = "no header";
@@ -159,6 +162,7 @@ impl Draft {
                 (&cells, heading.role, self.has_guessed_types, first_row)
             {
                 self.check_labels(labels, place)?;
+                self.note_lookalikes(labels, place);
             }
             let identifies = match (self.earlier.1.get(columns.len()), heading.role, &cells) {
                 (Some(&did), ..) => did,
@@ -205,11 +209,26 @@ impl Draft {
         self.empty_rows += mem::replace(&mut self.rows, rows) - rows;
     }
 
+    /// Points out two labels that differ only in case, accents or a final stop. They may be one label mistyped, or two,
+    /// as `Co` and `CO` are, so they stay apart.
+    fn note_lookalikes(&mut self, labels: &Labels, column: usize) {
+        let mut seen = FxHashMap::default();
+        let plain = |name: &str| deunicode::deunicode(name).trim_end_matches('.').to_lowercase();
+        let pair =
+            labels.names.iter().take(SAMPLED_LABELS).find_map(|name| Some((seen.insert(plain(name), name)?, name)));
+        if let Some((first, second)) = pair.filter(|_| labels.names.len() < labels.codes.len()) {
+            let [first, second, column] = [first, second, &self.headings[column].name].map(|text| excerpt(text));
+            self.guess(format!("`{first}` and `{second}` are two labels in {column}"));
+        }
+    }
+
     /// Refuses a column of values that a few stray cells have made into labels.
     fn check_labels(&mut self, labels: &Labels, column: usize) -> Result<()> {
         // Of many labels, a sample shows whether there are enough values among them to matter.
-        let sample = labels.names.iter().step_by(labels.names.len() / 1024 + 1);
-        if sample.filter(|name| Form::of(name).is_some()).count() <= if labels.names.len() < 1024 { 0 } else { 64 } {
+        let sample = labels.names.iter().step_by(labels.names.len() / SAMPLED_LABELS + 1);
+        if sample.filter(|name| Form::of(name).is_some()).count()
+            <= if labels.names.len() < SAMPLED_LABELS { 0 } else { SAMPLED_LABELS / 16 }
+        {
             return Ok(());
         }
         let forms: Vec<Option<Form>> = labels.names.par_iter().with_min_len(4096).map(|name| Form::of(name)).collect();

@@ -53,7 +53,7 @@ pub struct ReadOptions {
     /// The text's encoding, such as windows-1252, shift_jis or utf-16le
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub encoding: Option<String>,
-    /// The sheet of a workbook, by name or from 1 [default: the first that holds cells]
+    /// The sheet of a workbook, by name or from 1 [default: the first with rows of numbers]
     #[arg(long, value_name = "SHEET", hide_short_help = true)]
     pub sheet: Option<String>,
 }

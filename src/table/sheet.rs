@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::io::{Cursor, Read};
 
-use calamine::{Data, Reader, SheetVisible};
+use calamine::{Data, Range, Reader, SheetVisible};
 
 use super::draft::Draft;
 use super::patience::abandonable;
@@ -15,6 +15,8 @@ use crate::text::suggestion;
 use crate::{Error, Result};
 
 const MOST_BYTES: u64 = 1 << 30;
+/// The fewest rows with numbers in a sheet of measurements.
+const FEWEST_ROWS: usize = 3;
 
 struct Sheet {
     name: String,
@@ -58,18 +60,28 @@ fn sheet(content: &[u8], wanted: Option<&str>) -> std::result::Result<Sheet, Str
         let cause = || format!("no sheet `{wanted}`; {}", suggestion(wanted, all.iter().map(String::as_str)));
         all.iter().find(|name| *name == wanted).or_else(numbered).map(|name| vec![name.clone()]).ok_or_else(cause)
     };
+    // A cover or a page of notes may come first, so a sheet of measurements is preferred.
+    let mut best: Option<(String, Range<Data>)> = None;
     for name in wanted.map_or_else(|| Ok(visible.clone()), chosen)? {
         let range = book.worksheet_range(&name).map_err(|cause| format!("sheet `{name}` cannot be read: {cause}"))?;
-        let Some((first_row, _)) = range.start().filter(|_| range.used_cells().next().is_some()) else { continue };
-        let mut csv = "\n".repeat(first_row as usize);
-        for row in range.rows() {
-            row.iter().for_each(|cell| write_cell(&mut csv, cell).expect("a string takes any text"));
-            csv.pop();
-            csv.push('\n');
+        let is_numeric = |row: &&[Data]| row.iter().any(|cell| matches!(cell, Data::Float(_) | Data::Int(_)));
+        let has_measurements = range.rows().filter(is_numeric).nth(FEWEST_ROWS - 1).is_some();
+        let height = |range: &Range<Data>| range.used_cells().next().map_or(0, |_| range.height());
+        if has_measurements || height(&range) > best.as_ref().map_or(0, |(_, best)| height(best)) {
+            best = Some((name, range));
         }
-        return Ok(Sheet { others: visible.into_iter().filter(|other| *other != name).collect(), name, csv });
+        if has_measurements {
+            break;
+        }
     }
-    Err("is empty".to_owned())
+    let (name, range) = best.ok_or("is empty")?;
+    let mut csv = "\n".repeat(range.start().map_or(0, |(row, _)| row as usize));
+    for row in range.rows() {
+        row.iter().for_each(|cell| write_cell(&mut csv, cell).expect("a string takes any text"));
+        csv.pop();
+        csv.push('\n');
+    }
+    Ok(Sheet { others: visible.into_iter().filter(|other| *other != name).collect(), name, csv })
 }
 
 fn write_cell(csv: &mut String, cell: &Data) -> std::fmt::Result {

@@ -7,6 +7,8 @@ use super::{Column, Table};
 use crate::agenda::Stop;
 use crate::text::{counted, listed};
 
+const MOST_GUESSES: usize = 8;
+
 /// The first few of `names`, and a count of the rest.
 pub(super) fn some_of(names: &[impl AsRef<str>]) -> String {
     const MOST_LISTED: usize = 4;
@@ -38,7 +40,10 @@ impl Table {
         read.extend((gaps > 0).then(|| counted(gaps, "gap")));
 
         let mut parts = vec![format!("{}: {}", self.source, read.join(", "))];
-        parts.extend((!self.guesses.is_empty()).then(|| self.guesses.join(", ")));
+        let more =
+            (self.guesses.len() > MOST_GUESSES).then(|| format!("and {} more", self.guesses.len() - MOST_GUESSES));
+        let guesses: Vec<String> = self.guesses.iter().take(MOST_GUESSES).cloned().chain(more).collect();
+        parts.extend((!guesses.is_empty()).then(|| guesses.join(", ")));
         parts.extend((!self.left_out.is_empty()).then(|| format!("left out {}", self.left_out.join(", "))));
         parts.join("; ")
     }

@@ -123,6 +123,8 @@ fn only_a_change_runs_a_job_again() {
     assert_eq!(again(&[]), "b:done a:skipped");
     fs::remove_file(scratch.path("out/a/result.json")).unwrap();
     assert_eq!(again(&[]), "b:skipped a:done");
+    scratch.file("out/b/report.txt", "");
+    assert_eq!(again(&[]), "b:done a:skipped");
     assert_eq!(again(&["--seed", "7"]), "b:done a:done");
 }
 

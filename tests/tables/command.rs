@@ -60,3 +60,11 @@ fn a_full_disk_is_status_1() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write standard output"));
 }
+
+#[test]
+fn help_leads_with_examples_and_completions_know_the_flags() {
+    for call in [&["--help"][..], &["laws", "-h"], &["cluster", "-h"], &["batch", "--help"]] {
+        assert!(common::text(call).starts_with("Example"), "{call:?}");
+    }
+    assert!(common::text(&["completions", "bash"]).contains("--units-row"));
+}

@@ -30,7 +30,7 @@ fn gzip_is_unpacked_and_a_cut_file_is_refused() {
 #[test]
 fn a_workbook_is_read_by_the_rules_for_text() {
     let mut book = Workbook::new();
-    book.add_worksheet().set_name("Blank").unwrap();
+    book.add_worksheet().set_name("Cover").unwrap().write(0, 0, "Report").unwrap().write(1, 0, 2024).unwrap();
     let sheet = book.add_worksheet().set_name("Runs").unwrap();
     sheet.write(1, 1, "Spring runs").unwrap();
     sheet.write_row(3, 1, ["day", "mass\n(kg)", "site"]).unwrap();
@@ -45,7 +45,7 @@ fn a_workbook_is_read_by_the_rules_for_text() {
     let table = read(&bytes, "");
     assert_eq!(shown(&table), format!("day[day]=2024-01-15|2024-01-16 mass[kg]={}|1.234 site:a, \"b\"|c", 4.87e24));
     assert_eq!([table.line(0), table.line(1)], [5, 7]);
-    assert!(table.summary().contains("sheet Runs; left out sheets Blank and Other"), "{}", table.summary());
+    assert!(table.summary().contains("sheet Runs; left out sheets Cover and Other"), "{}", table.summary());
     assert_eq!([shown(&read(&bytes, "--sheet Other")), shown(&read(&bytes, "--sheet 3"))], ["z=5"; 2]);
     assert!(try_read(&bytes, "--sheet Run").unwrap_err().to_string().contains("did you mean `Runs`?"));
     assert!(try_read(&bytes[..200], "").unwrap_err().to_string().contains("no workbook"));

@@ -171,3 +171,10 @@ fn the_summary_and_the_lines_account_for_the_whole_file() {
          notes (ignored), empty (empty)"
     );
 }
+
+#[test]
+fn labels_that_look_alike_stay_apart_and_are_pointed_out() {
+    let table = read("state,y\ntreated,1\nTREATED,2\ntreated,4\n", "");
+    assert_eq!(table.columns[0].labels().unwrap().names.len(), 2);
+    assert_eq!(table.guesses, ["`treated` and `TREATED` are two labels in state"]);
+}

@@ -13,6 +13,7 @@ fn assert_refused(content: impl AsRef<[u8]>, flags: &str, expected: &str) {
 fn a_refusal_names_the_row_the_column_and_the_cause() {
     let cases = [
         ("planet,d\nMercury,abc\nVenus,2\nEarth,3\n", "t.csv, row 2, column `d`: `abc` is not a number"),
+        ("name,x\na,NA\nb,oops\nc,1\nd,2\n", "row 3, column `x`: `oops`"),
         ("x\nabc\n2\n3\n", "row 2, column `x`: `abc` is not a number"),
         ("x,y\n1,2\n\n2,3\nabc,def\n4,5\n", "row 5, column `x`: `abc`"),
         ("x,y\n1,2\n2,3\n3,4\nabc,\n", "row 5, column `x`: `abc`"),

@@ -91,7 +91,7 @@ impl Job {
     /// The outcome of its last run, if that still stands.
     pub fn compare(&self, halt: &AtomicBool) -> Option<Outcome> {
         let folder = self.flags.out.as_deref()?;
-        let receipt = Receipt::open(folder).filter(|receipt| receipt.is_intact(folder))?;
+        let receipt = Receipt::open(folder).filter(|receipt| receipt.is_intact(folder, halt))?;
         let is_unchanged = receipt.fingerprint == receipt::fingerprint(self, halt)?;
         is_unchanged.then(|| Outcome { status: Status::Skipped, found: receipt.found, ..Outcome::default() })
     }
@@ -121,7 +121,7 @@ impl Job {
 
         store::write(&folder.join("report.txt"), |out| out.write_all(text.as_bytes()))?;
         if let Some(fingerprint) = fingerprint.filter(|_| status == Status::Done) {
-            Receipt::issue(folder, fingerprint, &outcome.found, &before)?;
+            Receipt::issue(folder, fingerprint, &outcome.found, &before, halt)?;
         }
         Ok(outcome)
     }

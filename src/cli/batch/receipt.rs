@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::job::Job;
 use crate::store::{Saved, Stored};
@@ -22,8 +22,8 @@ pub struct Receipt {
     /// Of the release, the job's settings and rules, and the content of its input.
     pub fingerprint: String,
     pub found: String,
-    /// The name and the size of each file that it wrote.
-    files: BTreeMap<String, u64>,
+    /// The name and the digest of each file that it wrote.
+    files: BTreeMap<String, String>,
 }
 
 impl Stored for Receipt {
@@ -48,16 +48,16 @@ impl Receipt {
         Saved::open(&folder.join(FILE)).and_then(|saved| saved.parse()).ok()
     }
 
-    /// Whether the job's files are all still there.
-    pub fn is_intact(&self, folder: &Path) -> bool {
-        let present = listing(folder);
-        self.files.iter().all(|(name, size)| present.get(name).is_some_and(|file| file.0 == *size))
+    /// Whether the job's files are all as it left them.
+    pub fn is_intact(&self, folder: &Path, halt: &AtomicBool) -> bool {
+        self.files.iter().all(|(name, then)| digest(&folder.join(name), halt).as_ref() == Some(then))
     }
 
-    /// Records a finished job. Its files are those that are not as they were `before`.
-    pub fn issue(folder: &Path, fingerprint: String, found: &str, before: &Listing) -> Result<()> {
+    /// Records a finished job, unless the batch is halted first. Its files are those that are not as they were `before`.
+    pub fn issue(folder: &Path, fingerprint: String, found: &str, before: &Listing, halt: &AtomicBool) -> Result<()> {
         let written = listing(folder).into_iter().filter(|(name, file)| before.get(name) != Some(file));
-        let files = written.map(|(name, (size, _))| (name, size)).collect();
+        let files = written.map(|(name, _)| digest(&folder.join(&name), halt).map(|digest| (name, digest))).collect();
+        let Some(files) = files else { return Ok(()) };
         Self { fingerprint, found: found.to_owned(), files }.save(&folder.join(FILE))
     }
 }
@@ -87,23 +87,25 @@ pub fn input_files(job: &Job) -> Vec<PathBuf> {
     job.inputs.iter().flat_map(files).collect()
 }
 
-/// `None` if an input is no plain file that can be read, or the batch was halted.
+/// `None` if an input has no digest.
 pub fn fingerprint(job: &Job, halt: &AtomicBool) -> Option<String> {
+    let inputs: Vec<String> = input_files(job).iter().map(|path| digest(path, halt)).collect::<Option<_>>()?;
+    let all = (env!("CARGO_PKG_VERSION"), &job.settings, job.flags.seed, job.rules.fingerprint, inputs);
+    Some(format!("{:032x}", xxh3_128(&serde_json::to_vec(&all).ok()?)))
+}
+
+/// A hash of the file's content. `None` if it is no plain file that can be read, or the batch was halted.
+fn digest(path: &Path, halt: &AtomicBool) -> Option<String> {
+    let mut file = BufReader::with_capacity(1 << 16, path.is_file().then(|| File::open(path))?.ok()?);
     let mut hasher = Xxh3::new();
-    let settings = (env!("CARGO_PKG_VERSION"), &job.settings, job.flags.seed, job.rules.fingerprint);
-    hasher.update(&serde_json::to_vec(&settings).ok()?);
-    let mut buffer = vec![0; 1 << 16];
-    for path in input_files(job) {
-        hasher.update(&fs::metadata(&path).ok().filter(fs::Metadata::is_file)?.len().to_le_bytes());
-        let mut file = File::open(path).ok()?;
-        loop {
-            match file.read(&mut buffer) {
-                Ok(0) => break,
-                Ok(count) if !halt.load(Ordering::Relaxed) => hasher.update(&buffer[..count]),
-                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                _ => return None,
-            }
+    while !halt.load(Ordering::Relaxed) {
+        let bytes = file.fill_buf().ok()?;
+        let count = bytes.len();
+        if count == 0 {
+            return Some(format!("{:032x}", hasher.digest128()));
         }
+        hasher.update(bytes);
+        file.consume(count);
     }
-    Some(format!("{:032x}", hasher.digest128()))
+    None
 }

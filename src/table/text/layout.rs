@@ -1,23 +1,16 @@
-//! Finding the table in a file: the lines above it, its header and its row of units, and the lines below it.
-
-use std::borrow::Cow;
+//! Finding the table in a file: the lines above it, its header and its row of units.
 
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Cursor, Dialect, Line, Separator, line_ends};
+use super::cursor::{Cursor, Dialect, Separator, line_ends};
 use super::dialect::{self, Row};
-use crate::table::cell::{Form, Gaps, excerpt};
+use super::top::{Top, header_cells};
+use crate::table::cell::Form;
 use crate::table::draft::{Draft, NO_HEADER};
-use crate::table::heading::{Heading, bracketed_end, headings, unit_of};
+use crate::table::heading::{Heading, headings, unit_of};
 use crate::table::{MOST_COLUMNS, ReadOptions};
 use crate::text::counted;
 use crate::{Error, Result};
-
-/// The most rows of details, such as `Operator,Ann`, that may stand above a blank line and the header.
-const MOST_DETAILS: usize = 30;
-const MOST_FOOTER_LINES: usize = 30;
-const TOTALS: &str =
-    "total|totals|grand total|subtotal|sum|mean|average|summe|gesamt|totale|totaal|somme|合计|合計|итого";
 
 /// Where the rows begin, and what their columns are.
 pub struct Layout {
@@ -25,152 +18,6 @@ pub struct Layout {
     pub headings: Vec<Heading>,
     /// The start of the rows, in bytes and in lines passed.
     pub start: (usize, usize),
-}
-
-/// The top rows of a file, and which of its columns hold values.
-struct Top<'a> {
-    rows: Vec<Row<'a>>,
-    width: usize,
-    numeric: Vec<usize>,
-    gaps: &'a Gaps,
-    is_spaced: bool,
-}
-
-impl<'a> Top<'a> {
-    fn new(rows: Vec<Row<'a>>, gaps: &'a Gaps, separator: Separator) -> Self {
-        let width = dialect::usual_width(&rows);
-        let later: Vec<&Row<'_>> = rows.iter().rev().filter(|row| row.cells.len() == width).take(24).collect();
-        let later = &later[..if later.len() < rows.len().min(24) { later.len() } else { later.len().max(2) - 1 }];
-        let holds_values = |&column: &usize| {
-            let cells = later.iter().map(|row| &row.cells[column]).filter(|cell| !gaps.among_values(cell));
-            let values = cells.clone().filter(|cell| Form::of(cell).is_some()).count();
-            values > 0 && values + 3 >= cells.count() - values && values * 4 >= later.len().min(8)
-        };
-        let numeric = (0..width.min(256)).filter(holds_values).collect();
-        Self { rows, width, numeric, gaps, is_spaced: separator == Separator::Spaces }
-    }
-
-    /// How many of the row's cells in the columns of values are values, and how many are words.
-    fn values_and_words(&self, row: &Row<'_>) -> (usize, usize) {
-        let cells = self.numeric.iter().filter_map(|&column| row.cells.get(column));
-        let cells = cells.filter(|cell| !self.gaps.among_values(cell));
-        let values = cells.clone().filter(|cell| Form::of(cell).is_some()).count();
-        (values, cells.count() - values)
-    }
-
-    /// How many different names the row would give. The first may be missing, over a column of row names.
-    fn names(&self, row: &Row<'_>) -> usize {
-        let names: FxHashSet<_> = row
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|(place, cell)| *place == 0 || !cell.is_empty())
-            .map(|(_, cell)| cell)
-            .collect();
-        names.len()
-    }
-
-    fn may_be_header(&self, row: &Row<'_>) -> bool {
-        let filled = row.cells.iter().skip(1).filter(|cell| !cell.is_empty()).count() + 1;
-        let reach = self.rows.iter().rev().take(24).map(Row::reach).max().unwrap_or(0).min(self.width);
-        let (values, words) = self.values_and_words(row);
-        filled * 2 > reach && (self.numeric.is_empty() || (words > 0 && words >= values))
-    }
-
-    fn is_data(&self, row: &Row<'_>) -> bool {
-        let (values, words) = self.values_and_words(row);
-        row.cells.len() >= self.width && words == 0 && values * 2 > self.numeric.len()
-    }
-
-    /// Whether the row's numbers rise in even steps, as years and wavelengths do in a header.
-    fn is_scale(&self, row: &Row<'_>) -> bool {
-        let numbers: Vec<i64> = row.cells.iter().skip(1).map_while(|cell| cell.parse().ok()).collect();
-        let is_even = |three: &[i64]| three[0] < three[1] && three[1].abs_diff(three[0]) == three[2].abs_diff(three[1]);
-        let opens_count = row.cells[0].is_empty() || row.cells[0] == "0";
-        let is_count =
-            opens_count && numbers.iter().copied().eq((i64::from(!row.cells[0].is_empty())..).take(numbers.len()));
-        numbers.len() + 1 == self.width
-            && numbers.len() >= if is_count { 2 } else { 3 }
-            && numbers.windows(3).all(is_even)
-    }
-
-    /// The place of the table's first row, and whether that is a header.
-    fn opening(&self) -> (usize, bool) {
-        let rows = &self.rows[..];
-        let next = |from: usize, wanted: bool| (from..rows.len()).find(|&at| self.may_be_header(&rows[at]) == wanted);
-        if self.numeric.is_empty() {
-            let first =
-                (0..rows.len()).find(|&at| rows[at].cells.len() + 1 >= self.width && self.may_be_header(&rows[at]));
-            let first = first.unwrap_or(0);
-            let recurs = |(column, cell): &(usize, &Cow<'_, str>)| {
-                rows[first + 1..].iter().any(|row| row.cells.get(*column) == Some(cell))
-            };
-            return (first, rows[first].cells.iter().enumerate().filter(recurs).count() * 2 <= self.width);
-        }
-        // Each section is a run of rows that may be headers, and then the rows below them. The table is the first
-        // section that is not titles or details.
-        let mut start = 0;
-        let (body, end) = loop {
-            let body = (start + 1..rows.len()).find(|&at| rows[at].follows_blank && self.may_be_header(&rows[at]));
-            let body = body.unwrap_or(rows.len()).min(next(start, false).unwrap_or(rows.len()));
-            let Some(end) = next(body, true) else { break (body, rows.len()) };
-            let data = rows[body..end].iter().filter(|row| self.is_data(row)).count();
-            let is_doubtful = self.numeric.len() == 1 || data * 2 < end - start || data == 1;
-            let is_details = rows[end].follows_blank && end <= MOST_DETAILS && is_doubtful && data <= 5;
-            if data > 0 && !is_details {
-                break (body, end);
-            }
-            start = end;
-        };
-        // Titles and the names of groups of columns are fewer than the columns' own names.
-        let misfit = |&at: &usize| {
-            (
-                header_cells(&rows[at], self.is_spaced).len().abs_diff(self.width) > 1,
-                self.width.saturating_sub(self.names(&rows[at])),
-            )
-        };
-        let fits =
-            |at: &usize| self.width == 1 || !self.is_spaced || header_cells(&rows[*at], true).len() == self.width;
-        if let Some(header) = (start..body).min_by_key(|at| (!fits(at), misfit(at))) {
-            return (header, true);
-        }
-        let is_row = |row: &Row<'_>| self.values_and_words(row).0 > 0 && row.cells.len() + 1 >= self.width;
-        let first = (start..end).find(|&at| is_row(&rows[at])).unwrap_or(start);
-        let above =
-            first.checked_sub(1).filter(|&at| !rows[first].follows_blank && rows[at].reach() > 1 && !self.is_spaced);
-        let is_scale = self.is_scale(&rows[first]) && rows[first + 1..].iter().all(|row| !self.is_scale(row));
-        above.map_or((first, is_scale && rows.len() > first + 2), |header| (header, true))
-    }
-
-    fn holds_units(&self, row: &Row<'_>) -> bool {
-        let is_unit = |cell: &str| {
-            let is_bracketed = bracketed_end(cell).is_some_and(|(before, _)| before.is_empty());
-            let is_understood = unit_of(cell).is_some_and(|unit| unit.dimension().is_some());
-            (is_bracketed || is_understood) && !self.gaps.among_values(cell) && Form::of(cell).is_none()
-        };
-        let is_quiet = |cell: &str| {
-            self.gaps.among_values(cell) || ["1", "unit", "units"].contains(&&*cell.to_lowercase()) || is_unit(cell)
-        };
-        let (among_values, others): (Vec<_>, Vec<_>) =
-            row.cells.iter().enumerate().partition(|(column, _)| self.numeric.contains(column) || *column >= 256);
-        let units = among_values.iter().filter(|(_, cell)| is_unit(cell)).count();
-        let has_value = among_values.iter().any(|(_, cell)| Form::of(cell).is_some() && !is_quiet(cell));
-        let is_dashes = row.cells.iter().all(|cell| ["", "-", "–", "—"].contains(&&**cell));
-        is_dashes || (units > 0 && !has_value && (units > 1 || others.iter().all(|(_, cell)| is_quiet(cell))))
-    }
-}
-
-/// The row's cells as headers. Where spaces split columns, a unit in brackets stays with its name.
-fn header_cells(row: &Row<'_>, is_spaced: bool) -> Vec<String> {
-    let mut cells: Vec<String> = Vec::new();
-    for cell in &row.cells {
-        let is_open = |last: &str| last.matches(['[', '(']).count() > last.matches([']', ')']).count();
-        match cells.last_mut().filter(|last| is_spaced && (cell.starts_with(['[', '(']) || is_open(last))) {
-            Some(last) => *last += &format!(" {cell}"),
-            None => cells.push(cell.to_string()),
-        }
-    }
-    cells
 }
 
 /// Whether the row is a line drawn under the header.
@@ -223,10 +70,10 @@ pub fn find(head: &str, options: &ReadOptions, draft: &mut Draft) -> Result<Layo
     let units = top.rows.get(next).filter(|row| options.units_row.unwrap_or_else(|| has_names && top.holds_units(row)));
     next += usize::from(units.is_some());
     let body = &top.rows[next..];
-    let reach = body.iter().filter(|row| row.cells.len() == top.width).map(Row::reach).max().unwrap_or(0);
+
     // R writes no header over its row names.
     let is_quoted = body.first().is_some_and(|row| head[row.start.0..].starts_with('"'));
-    if headers.len() + 1 == reach
+    if headers.len() + 1 == top.reach
         && (is_quoted || dialect.separator != Separator::Mark(b','))
         && names_rows(body, is_quoted)
     {
@@ -267,47 +114,4 @@ fn names_rows(rows: &[Row<'_>], is_quoted: bool) -> bool {
     let names: FxHashSet<_> = rows.iter().map(|row| &row.cells[0]).collect();
     let is_name = |cell: &str| is_quoted || Form::of(cell).is_none() || cell.parse::<u32>().is_ok();
     names.len() == rows.len() && names.iter().all(|name| is_name(name))
-}
-
-/// Cuts totals and notes off the end of `text`, the last chunk of a table of `width` columns, and says what went.
-pub fn cut_footer(text: &mut String, dialect: &Dialect, width: usize) -> Option<String> {
-    let (mut end, mut cut, mut lines, mut first_line) = (text.len(), text.len(), 0, "");
-    let mut doubtful: Vec<(usize, &str)> = Vec::new();
-    let holds_value = |cells: &[Cow<'_, str>]| cells.iter().any(|cell| Form::of(cell).is_some());
-    let has_values = Cursor::new(text.trim_start(), dialect).record(width).is_ok_and(|cells| holds_value(&cells));
-    while end > 0 && lines + doubtful.len() < MOST_FOOTER_LINES {
-        let stop =
-            text[..end].strip_suffix("\r\n").or_else(|| text[..end].strip_suffix(['\n', '\r'])).map_or(end, str::len);
-        end = text[..stop].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let line = &text[end..stop];
-        let mut cursor = Cursor::new(line, dialect);
-        let is_certain = match cursor.line() {
-            Some(Line::Comment) => continue,
-            Some(Line::Record) if line.matches('"').count() % 2 == 1 => break,
-            Some(Line::Record) => {
-                let Ok(cells) = cursor.record(MOST_COLUMNS) else { break };
-                let mut filled = cells.iter().filter(|cell| !cell.is_empty());
-                let Some(opening) = filled.next() else { continue };
-                let word = opening.trim_end_matches(':');
-                let is_total =
-                    TOTALS.split('|').any(|total| total == word.to_lowercase()) && text.matches(word).count() == 1;
-                let is_sentence = has_values && opening.contains(' ') && !holds_value(&cells);
-                let is_prose = cells.len() != width || filled.next().is_none() || is_sentence;
-                let is_note = width > 1 && is_prose && Form::of(opening).is_none();
-                if !is_total && !is_note && !line.starts_with("```") {
-                    break;
-                }
-                doubtful.push((end, line));
-                is_total || line.starts_with("```") || (cells.len() == 1 && line.contains(' '))
-            }
-            // A blank line sets off the lines below it.
-            _ => true,
-        };
-        if let Some(&(start, line)) = doubtful.last().filter(|_| is_certain) {
-            (cut, first_line, lines) = (start, line, lines + std::mem::take(&mut doubtful).len());
-        }
-    }
-    let note = (lines > 0).then(|| format!("{} below the table (`{}`)", counted(lines, "line"), excerpt(first_line)));
-    text.truncate(cut);
-    note
 }

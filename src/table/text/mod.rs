@@ -6,9 +6,11 @@
 mod chunks;
 mod cursor;
 mod dialect;
+mod footer;
 mod layout;
 mod part;
 mod survey;
+mod top;
 
 use std::{io, mem};
 
@@ -94,7 +96,7 @@ impl<'a> TextReader<'a> {
 
     fn cut_footer(&mut self, draft: &mut Draft) {
         if let Some(last) = self.wave.last_mut().filter(|_| self.chunks.is_done && !self.keeps_footer) {
-            draft.left_out.extend(layout::cut_footer(last, &self.dialect, draft.headings.len()));
+            draft.left_out.extend(footer::cut(last, &self.dialect, draft.headings.len()));
         }
     }
 

@@ -138,15 +138,14 @@ impl Survey {
                 continue;
             }
             let line = lines + cursor.lines + 1;
-            for column in 0.. {
-                let Ok((cell, goes_on)) = cursor.cell() else { break 'rows };
-                let is_open = self.kinds.get(column).is_some_and(Kind::is_open);
-                if is_open && !tallies[column].is_ample() && !draft.gaps.among_labels(&cell) {
-                    tallies[column].count(&cell, line, &draft.gaps);
+            let (mut columns, mut goes_on) = (tallies.iter_mut().zip(&self.kinds), true);
+            while goes_on {
+                let Ok((cell, more)) = cursor.cell() else { break 'rows };
+                let open = columns.next().filter(|(tally, kind)| kind.is_open() && !tally.is_ample());
+                if let Some((tally, _)) = open.filter(|_| !draft.gaps.among_labels(&cell)) {
+                    tally.count(&cell, line, &draft.gaps);
                 }
-                if !goes_on {
-                    break;
-                }
+                goes_on = more;
             }
         }
         for tally in tallies.iter().filter(|tally| tally.words == 0) {
