@@ -18,8 +18,7 @@ STATED = [
     "if n is even, then n is a sum of two primes, except at 2",
 ]
 SEEDS = 10
-SHORT_RUN = 4000  # tasks
-LONG_RUN = 20_000
+TASKS = 20_000
 
 
 def made(report: runs.Report, name: str) -> int | None:
@@ -48,12 +47,12 @@ def top100(report: runs.Report) -> int:
 
 def main() -> None:
     binary = runs.parser(__doc__).parse_args().binary
-    usual = runs.explore(binary, "--tasks", LONG_RUN)
+    usual = runs.explore(binary, "--tasks", TASKS)
     print(f"economy primes={made(usual, 'primes')} goldbach={stated(usual, STATED[1])}")
     print(f"no-machine primes={made(runs.explore(binary, '--no-machine', '--tasks', 400), 'primes')}")
 
-    blind = runs.explore(binary, "--ignore-worths", "--tasks", LONG_RUN)
-    print(f"worths tasks={LONG_RUN} top100={top100(usual)} ignored={top100(blind)}")
+    blind = runs.explore(binary, "--ignore-worths", "--tasks", TASKS)
+    print(f"worths tasks={TASKS} top100={top100(usual)} ignored={top100(blind)}")
 
     survived = 0
     for seed in range(1, SEEDS + 1):
@@ -61,7 +60,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for path in sorted((HERE.parents[1] / "heuristics").glob("concepts*.yaml")):
                 Path(folder, path.name).write_text(disturb(path.read_text("utf-8"), generator), "utf-8")
-            report = runs.explore(binary, "--heuristics", folder, "--seed", seed, "--tasks", SHORT_RUN)
+            report = runs.explore(binary, "--heuristics", folder, "--seed", seed)
         missing = [name for name in CHAIN if made(report, name) is None]
         missing += [statement for statement in STATED if stated(report, statement) is None]
         survived += not missing

@@ -43,7 +43,7 @@ use search::ledger::bits;
 use search::{Memory, Search};
 
 /// The work of a run that is given no other limit: a few seconds of one core.
-const DEFAULT_WORK: u64 = 4_000_000;
+const DEFAULT_WORK: u64 = 10_000_000;
 /// The bits that one boost takes off a concept's cost.
 const BOOST: f64 = 4.0;
 
@@ -106,9 +106,12 @@ impl Exploration {
         for (name, program, worth) in given.concepts {
             let lab = lab::Lab::new(agenda.frames(), &search.cache, &control);
             let (concept, _) = search::survey::survey(&lab, Term::Written(program), "", !settings.no_machine);
+// A definition that hardly ever ends has no fingerprint. Nothing is built on it.
+let worth = if concept.prints.is_empty() { 0.0 } else { worth };
             search.admit(Concept { name: Some(name), ..concept }, bits(worth), None, &mut agenda.board());
         }
-        Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
+        search.take_stock(&mut agenda.board());
+Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
     }
 
     /// Takes up a saved run under these rules, and those that it had learned. Of the settings, only the budget counts.
@@ -123,26 +126,21 @@ impl Exploration {
         if saved.memory.blind {
             agenda.ignore_worths();
         }
-        let search = Search::new(saved.memory, written, &frames);
-        let agenda = agenda.resume(frames, &saved.queue, saved.progress);
+        let mut search = Search::new(saved.memory, written, &frames);
+let mut agenda = agenda.resume(frames, &saved.queue, saved.progress);
+search.take_stock(&mut agenda.board());
         Ok(Self { agenda, search, start: saved.from, atoms: saved.atoms })
     }
 
     /// Does one round of tasks, or says why there is none to do.
     pub fn round(&mut self, listener: &mut Listener<'_>) -> Option<Stop> {
-        if self.search.is_review_due() || self.agenda.progress().waiting == 0 {
-            self.search.review(&mut self.agenda.board());
-        }
+        
         self.agenda.round(&mut self.search, listener)
     }
 
     /// Does rounds until there is a reason to stop.
     pub fn run(&mut self, listener: &mut Listener<'_>) -> Stop {
-        loop {
-            if let Some(stop) = self.round(listener) {
-                return stop;
-            }
-        }
+        self.agenda.run(&mut self.search, listener)
     }
 
     /// The agenda, with the frames and the waiting tasks.
@@ -155,10 +153,10 @@ impl Exploration {
         &self.search.memory.learned
     }
 
-    /// Doubles a frame's worth, and so draws the search to it and its descendants.
+    /// At least doubles a frame's worth, and so draws the search to it and its descendants.
     pub fn boost(&mut self, id: FrameId) {
         self.search.memory.ledger.entry_mut(id).boost += BOOST;
-        self.search.review(&mut self.agenda.board());
+        self.search.take_stock(&mut self.agenda.board());
     }
 
     /// Gives a concept the user's own name, or with an empty one takes that away.

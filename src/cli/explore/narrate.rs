@@ -1,30 +1,44 @@
 //! The default view: discoveries as they happen, and then the best of them.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::time::Instant;
 
 use super::Session;
-use crate::agenda::{Event, Stop};
+use crate::agenda::{Event, Progress, Stop};
 use crate::concepts::Exploration;
 use crate::concepts::display::{ConceptReport, ConjectureReport, Report, Writer, grouped};
 use crate::frames::{FrameId, Frames};
 
 /// The worth at which a concept is news even if it has no familiar name, and that at which a conjecture is.
 const NOTABLE_CONCEPT: f64 = 600.0;
-const NOTABLE_CONJECTURE: f64 = 300.0;
-const SHOWN: usize = 20;
+const NOTABLE_CONJECTURE: f64 = 540.0;
+const SHOWN: usize = 30;
 const SHOWN_REFUTED: usize = 5;
 
 /// The frame that an event brings news of, if any: a new concept, or a conjecture whose attacks have ended.
-pub fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
+fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
     match *event {
         Event::FrameAdded(id) if writer.is_refuted(id).is_none() => {
             (writer.name(id).is_some() || frames[id].worth >= NOTABLE_CONCEPT).then_some(id)
         }
         Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
-            (frames[task.frame].worth >= NOTABLE_CONJECTURE && writer.is_plain_spoken(task.frame)).then_some(task.frame)
+            (frames[task.frame].worth * if writer.is_refuted(task.frame) == Some(true) { 1.5 } else { 1.0 } >= NOTABLE_CONJECTURE && writer.is_plain_spoken(task.frame)).then_some(task.frame)
         }
         _ => None,
     }
+}
+
+/// Runs the search with a line on standard error each second, for logs.
+pub fn log(exploration: &mut Exploration) -> Stop {
+let (start, mut logged) = (Instant::now(), 0);
+exploration.run(&mut |event, frames| {
+if let Event::RoundDone(Progress { tasks, work, waiting, .. }) = event && start.elapsed().as_secs() > logged {
+logged = start.elapsed().as_secs();
+let line = format!("seconds={logged} tasks={tasks} work={work} waiting={waiting} frames={}", frames.next_id().0);
+writeln!(io::stderr(), "{line}").ok();
+}
+})
 }
 
 /// Runs the search, and if `aloud` tells of it.
@@ -32,7 +46,7 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
     if !aloud || session.flags.quiet || session.flags.json {
         return exploration.run(&mut session.progress("no frame"));
     }
-    let (mut names, mut task_number, mut is_heard) = (exploration.names(), 0, true);
+    let (mut names, mut task_number, mut last_told, mut is_heard) = (exploration.names(), 0, 0, true);
     loop {
         let stop = exploration.round(&mut |event, frames| {
             let writer = names.writer(frames);
@@ -41,10 +55,12 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
             }
             let Some(id) = news(&event, frames, writer) else { return };
             let line = match writer.standing(id) {
-                Some(standing) => format!("Conjecture: {} ({standing}).", writer.title(id)),
-                None => format!("{}\n{:13}→ {}", writer.reason(&frames[id].provenance.reason), "", writer.title(id)),
+                Some(standing) => format!("task {task_number:<6}Conjecture: {} ({standing}).", writer.title(id)),
+None if last_told == task_number => format!("{:13}→ {}", "", writer.title(id)),
+                None => format!("task {task_number:<6}{}\n{:13}→ {}", writer.reason(&frames[id].provenance.reason), "", writer.title(id)),
             };
-            is_heard &= session.say(&format!("task {task_number:<6}{line}")).is_ok();
+            last_told = task_number;
+is_heard &= session.say(&line).is_ok();
         });
         // With nobody reading, only a run that is being saved has a reason to go on.
         if let Some(stop) = stop.or((!is_heard && session.flags.out.is_none()).then_some(Stop::Interrupted)) {
@@ -88,8 +104,8 @@ pub fn summary(report: &Report) -> String {
     let learned =
         report.heuristics.iter().filter(|rule| rule.learned).map(|rule| format!("{:5.0}  {}", rule.worth, rule.name));
     let lists: [(&str, Vec<String>); 4] = [
-        ("Best concepts", of_numbers.take(2 * SHOWN).map(concept_line).collect()),
-        ("Best conjectures", report.conjectures.iter().take(2 * SHOWN).map(conjecture_line).collect()),
+        ("Best concepts", of_numbers.take(SHOWN).map(concept_line).collect()),
+        ("Best conjectures", report.conjectures.iter().take(SHOWN).map(conjecture_line).collect()),
         ("Refuted", report.refuted.iter().take(SHOWN_REFUTED).map(conjecture_line).collect()),
         ("Learned heuristics", learned.take(SHOWN_REFUTED).collect()),
     ];

@@ -42,7 +42,7 @@ impl Claim {
             0.2 * excused as f32 + if is_slight { SLIGHT } else { f32::from(is_shallow) - self.surprise(lab) };
         let topic = if roots.is_empty() { print(self.parts()) } else { print((self.arity(), roots)) };
         let (checked, witness) = (evidence.checked, None);
-        Some(Conjecture { claim: self, exceptions, checked, attacks: 0, witness, surcharge, topic, after_concepts: 0 })
+        Some(Conjecture { id: lab.frames.next_id(), claim: self, exceptions, checked, attacks: 0, witness, surcharge, topic, after_concepts: 0 })
     }
 
     /// A claim is trivial if it still holds when a concept that it rests on is given meaningless values: it then
@@ -138,12 +138,16 @@ impl Claim {
         }
     }
 
-    /// Whether it compares two functions loosely where they are in fact equal, so that a plainer claim says as much.
+    /// Whether it compares two functions loosely where they are in fact equal, or where one is constant, so that a plainer claim says as much.
     fn is_understated(&self, lab: &Lab<'_>) -> bool {
         let Self::Same(Term::Compare(relation, f, g), Some(class)) = *self else { return false };
         let members: Vec<u64> = lab.concept(class).examples.iter().skip(1).flatten().copied().collect();
         let at = |side| lab.at(side, &members, Horizon::Usual, &mut Horizon::Usual.fuel());
-        !lab.concept(relation).traits.equivalence && at(f) == at(g)
+        let (left, right) = (at(f), at(g));
+        let is_fixed = |values: &Option<Vec<u64>>| {
+            values.as_ref().is_some_and(|values| values.iter().all(|&value| value == values[0]))
+        };
+        (!lab.concept(relation).traits.equivalence && left == right) || is_fixed(&left) || is_fixed(&right)
     }
 
     /// Whether school algebra settles it: it only sorts two numbers, or is about polynomials and periodic
@@ -151,6 +155,13 @@ impl Claim {
     fn is_routine(&self, lab: &Lab<'_>) -> bool {
         let selects = |id: FrameId| lab.concept(id).traits.selective;
         match *self {
+            // Two ways of counting what one operation can do to n.
+            Self::Same(Term::Where(..), Some(known))
+                if matches!(lab.concept(known).term, Term::Where(..) | Term::Pairs(..))
+                    && !self.mixes_operations(lab) =>
+            {
+                return true;
+            }
             Self::Balances(_, one, other) if selects(one) || selects(other) => {
                 return true;
             }

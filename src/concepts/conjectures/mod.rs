@@ -70,7 +70,9 @@ impl Claim {
 /// A claim that has survived the filters, and how it has fared since.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Conjecture {
-    pub claim: Claim,
+    /// Its own frame.
+pub id: Id,
+pub claim: Claim,
     /// The few small numbers for which it is known to fail, and is not claimed.
     pub exceptions: Vec<u64>,
     /// It holds for all arguments up to this number, or for all bags of up to this many members.
@@ -117,6 +119,6 @@ impl Body for Conjecture {
     }
 
     fn title(&self) -> String {
-        "a conjecture".to_owned()
+        super::concept::label(self.id)
     }
 }

@@ -67,7 +67,7 @@ fn carried(
     operations: &[FrameId],
     relations: &[FrameId],
 ) -> Vec<Claim> {
-    if !to.traits.associative {
+    if !to.traits.associative || (function.sort == Sort::BagOperation && !function.traits.tallies) {
         return Vec::new();
     }
     if function.sort == Sort::BagOperation {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::concepts::concept::Concept;
+use crate::concepts::lab::Horizon;
 use crate::concepts::search::survey::EXAMPLE_SIDE;
 use crate::concepts::term::Sort;
 
@@ -41,7 +42,10 @@ pub fn look_up(concept: &Concept) -> Option<Familiar> {
     let orders: &[bool] =
         if matches!(concept.sort, Sort::Operation | Sort::Relation) { &[false, true] } else { &[false] };
     let entries = GLOSSARY.iter().filter(|entry| {
-        entry.sort == concept.sort && entry.members.is_none_or(|members| members == concept.traits.variety)
+        entry.sort == concept.sort
+            && entry.members.is_none_or(|members| {
+                members == concept.traits.variety || (concept.traits.known as usize) < Horizon::Usual.top()
+            })
     });
     let matches = |found: &Familiar| {
         let place = |at: usize| if found.is_turned { at % side * side + at / side } else { at + skipped };

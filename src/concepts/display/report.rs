@@ -54,7 +54,7 @@ pub struct ConceptReport {
     pub given: bool,
     /// The task that made it.
     pub task: u64,
-    /// It was the how-manieth concept made. A given one has 0.
+    /// Its place among the concepts made, from 1. A given one has 0.
     pub made: u32,
     /// From 0 to 1000.
     pub worth: f64,

@@ -10,7 +10,7 @@ use crate::concepts::Exploration;
 use crate::concepts::concept::{Concept, label};
 use crate::concepts::conjectures::{Claim, Conjecture};
 use crate::concepts::lab::{Fuel, Horizon, Lab};
-use crate::concepts::language::Value;
+use crate::concepts::language::{Type, Value};
 use crate::concepts::term::{Sort, Term};
 use crate::frames::{FrameId, Step};
 
@@ -57,16 +57,9 @@ impl Exploration {
         }
         slots.retain(|(_, entries)| !entries.is_empty());
         slots.iter_mut().for_each(|(_, entries)| entries.truncate(MOST_SHOWN));
-        // A step's result is the frame's own title, which is a concept's id. A conjecture's is found by its task.
-        let stated = |step: &Step| {
-            frames
-                .all::<Conjecture>()
-                .map(|(id, _)| id)
-                .filter(|&it| it <= id && frames[it].provenance.task == step.task)
-                .last()
-        };
+        // A step's result is the frame's own title, which is its id.
         let worded = |step: Step| {
-            let result = writer.by_label(&step.result).or_else(|| stated(&step)).map(|id| writer.title(id));
+            let result = writer.by_label(&step.result).map(|id| writer.title(id));
             Step { reason: writer.reason(&step.reason), result: result.unwrap_or_default(), ..step }
         };
         Sheet {
@@ -113,10 +106,12 @@ impl Exploration {
         let takes: Vec<&str> = signature.takes.iter().map(|of| of.name()).collect();
         let gives = if concept.sort == Sort::Collection { "bag of numbers" } else { signature.gives.name() };
         let earned = concept.machine.map(|_| "a machine operation, earned by agreeing with the definition");
-        let (examples, others) = self.examples(writer, concept);
+        let shortcut = self.search.memory.ledger.entry(id).shortcut.as_ref();
+let (examples, others) = self.examples(writer, concept);
         vec![
             ("kind", vec![format!("{}, from {} to {gives}", concept.sort.name(), takes.join(" × "))]),
-            ("algorithm", vec![earned.unwrap_or("its definition").to_owned()]),
+            ("also defined as", Vec::from_iter(shortcut.map(|(term, _)| writer.defining(term, concept.sort)))),
+("algorithm", vec![earned.unwrap_or("its definition").to_owned()]),
             ("examples", examples),
             ("non-examples", others),
             (
@@ -139,13 +134,8 @@ impl Exploration {
         let lab = Lab::new(self.agenda.frames(), &self.search.cache, &control);
         let (mut examples, mut others) = (Vec::new(), Vec::new());
         let takes = concept.signature().takes;
-        let samples = |place: usize| {
-            takes[place].samples(if takes[place] == crate::concepts::language::Type::Number {
-                30 / (takes.len() as u32).pow(3) + 2
-            } else {
-                2
-            })
-        };
+        let largest = |of: Type| match (of, takes.len()) { (Type::Number, 1) => 30, (Type::Number, _) => 5, _ => 2 };
+let samples = |place: usize| takes[place].samples(largest(takes[place]));
         let cases: Vec<Vec<Value>> = match takes.len() {
             1 => samples(0).into_iter().map(|a| vec![a]).collect(),
             _ => samples(0)

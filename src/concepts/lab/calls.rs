@@ -9,8 +9,6 @@ use crate::frames::FrameId;
 const MOST_DEPTH: u32 = 1500;
 /// The largest bag among which a canonical form is sought.
 const LARGEST_CANON: u32 = 12;
-/// What one step of a written definition costs, beside one step of a table.
-const INTERPRETED: usize = 2;
 
 /// An operation or a relation, ready to be applied many times. A relation gives 1 or 0.
 #[derive(Clone, Copy)]
@@ -171,7 +169,7 @@ impl Lab<'_> {
     }
 
     fn run(&self, program: &Program, node: &Expression, arguments: &[Value], depth: u32, fuel: &mut Fuel) -> Value {
-        if depth > MOST_DEPTH || fuel.burn(INTERPRETED).is_none() {
+        if depth > MOST_DEPTH || fuel.burn(1).is_none() {
             return Value::Unknown;
         }
         let (Expression::Apply(_, parts) | Expression::Call(_, parts)) = node else {

@@ -50,7 +50,7 @@ impl Horizon {
 
     /// The steps that one table may take.
     pub fn fuel(self) -> Fuel {
-        Fuel([3_000_000, 700_000, 2_000_000, 8_000_000][self as usize])
+        Fuel([5_000_000, 700_000, 2_000_000, 8_000_000][self as usize])
     }
 
     fn nearer(self) -> Option<Self> {
@@ -145,7 +145,9 @@ impl<'a> Lab<'a> {
         Concept::at(self.frames, id)
     }
 
-    /// Whether the run is ending, in which case tables come back empty.
+    pub fn seed(&self) -> u64 { self.control.seed }
+
+/// Whether the run is ending, in which case tables come back empty.
     pub fn halted(&self) -> bool {
         self.control.halted().is_some()
     }

@@ -14,7 +14,7 @@ use super::conjectures::{ATTACKS, Claim, Conjecture, notice};
 use super::lab::{Cache, Lab};
 use super::language::Value;
 use super::term::{Sort, Term};
-use crate::agenda::{Board, Context, Control, Done, Engine, Task};
+use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::heuristics::RuleText;
 use ledger::{Entry, Ledger, bits, worth};
@@ -78,7 +78,7 @@ pub struct Finding {
 impl Search {
     /// The engine of a run that has these frames.
     pub fn new(memory: Memory, rules: Vec<RuleText>, frames: &Frames) -> Self {
-        let mut search = Self { memory: Memory { next_review: 0, ..memory }, rules, ..Self::default() };
+        let mut search = Self { memory, rules, ..Self::default() };
         frames.all::<Concept>().for_each(|(_, concept)| search.index(concept));
         search.claims.extend(frames.all::<Conjecture>().map(|(_, conjecture)| print(&conjecture.claim)));
         search
@@ -269,7 +269,7 @@ impl Engine for Search {
         for conjecture in finding.conjectures.into_iter().filter(|it| self.claims.insert(print(&it.claim))) {
             let worth = ledger.open_conjecture(&conjecture, step, board.frames());
             let parents = Vec::from_iter(conjecture.claim.parts().into_iter().filter(|&part| part != task.frame));
-            let id = board.add(Conjecture { after_concepts: self.memory.concepts_made, ..conjecture }, worth, &parents);
+            let id = board.add(Conjecture { id: board.frames().next_id(), after_concepts: self.memory.concepts_made, ..conjecture }, worth, &parents);
             board.reward(id, worth);
         }
         if let Some(attacked) = finding.attacked {
@@ -289,7 +289,11 @@ impl Engine for Search {
         }
     }
 
-    /// One task at a time at first, when each finding changes what is best to do next.
+    fn review(&mut self, progress: Progress, board: &mut Board<'_>) {
+if self.memory.tasks >= self.memory.next_review || progress.waiting == 0 { self.take_stock(board); }
+}
+
+/// One task at a time at first, when each finding changes what is best to do next.
     fn round_size(&self) -> usize {
         (1 + self.memory.tasks / 150).min(64) as usize
     }

@@ -1,5 +1,6 @@
 //! Taking stock between rounds: new worths, new building blocks, and a higher bar for what is kept.
 
+use super::ledger::bits;
 use super::{PEERS, Search};
 use crate::agenda::Board;
 use crate::concepts::concept::Concept;
@@ -7,15 +8,13 @@ use crate::concepts::term::Sort;
 use crate::frames::FrameId;
 
 impl Search {
-    /// Whether enough has happened since the last review. Reviews grow rarer, so their share of the time stays small.
-    pub fn is_review_due(&self) -> bool {
-        self.memory.tasks >= self.memory.next_review
-    }
+    
 
     /// Appraises every frame, and acts on the result.
-    pub fn review(&mut self, board: &mut Board<'_>) {
+    pub fn take_stock(&mut self, board: &mut Board<'_>) {
         let memory = &mut self.memory;
-        memory.next_review = memory.tasks + 1 + memory.tasks / 16;
+        // Reviews grow rarer, so their share of the time stays small.
+memory.next_review = memory.tasks + 1 + memory.tasks / 16;
         let [concepts, conjectures] = memory.ledger.appraise(board.frames());
         for (id, entry) in (0..).map(FrameId).zip(&memory.ledger.entries) {
             let worth = entry.urgency(board.frames()[id].get::<Concept>().is_none());
@@ -35,7 +34,8 @@ impl Search {
             true => a.cmp(&b),
             false => memory.ledger.entry(a).cost.total_cmp(&memory.ledger.entry(b).cost),
         });
-        self.promote(&ranked, scale, board);
+        ranked.retain(|&id| memory.ledger.entry(id).step < bits(0.0));
+self.promote(&ranked, scale, board);
         if !self.memory.blind {
             self.learn(&ranked, board);
         }

@@ -76,6 +76,9 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Optio
     }
     let known = table.known();
     concept.traits.known = known as u32;
+if concept.sort == Sort::Function {
+concept.examples = (1..=EXAMPLES as u64).map(|n| Some(table.get(n)).filter(|&value| value < NONE)).collect();
+}
     lab.count(3 * known as u64);
     if known < if concept.sort == Sort::Function { 10 } else { 100 } {
         return Some(Flaw::Barren);
@@ -98,13 +101,14 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Optio
             return (sizes().filter(|&size| size > 1).count() < 10).then_some(Flaw::Barren);
         }
     };
-    if flaw.is_none() {
+    // A written definition may hide any search, so it is a mere formula only if it behaves like one.
+concept.traits.formula &= concept.traits.regular || !matches!(concept.term, Term::Written(_));
+if flaw.is_none() {
         concept.traits.likeness = likeness(lab, concept, &table).max(concept.traits.likeness);
         let machine = if concept.sort == Sort::Class { Machine::PrimeTest } else { Machine::TotientSieve };
         let agrees = |top: usize| machine.table(top)[1..] == table.values[1..=top];
-        // The first few values turn away nearly every concept, and cost less than setting up the sieve.
-        let is_likely = || table.values[5] + table.values[7] > table.values[4] + table.values[6] && table.values[7] < 7;
-        if machines && known >= Horizon::Near.top() && is_likely() && agrees(12) && agrees(known) {
+        
+        if machines && known >= Horizon::Near.top()  && agrees(12) && agrees(known) {
             (concept.machine, concept.traits.known) = (Some(machine), known.max(Horizon::Usual.top()) as u32);
             let table = Table::of(machine.table(concept.traits.known as usize));
             concept.prints = prints(&table, concept.sort);
@@ -174,7 +178,6 @@ fn function(concept: &mut Concept, table: &Table) -> Option<Flaw> {
     traits.growing = defined == values.len() && values.iter().zip(0..).all(|(&value, n)| value + 1 >= n);
     traits.regular =
         values.len() >= 100 && (1..=6).chain([8, 9, 12]).any(|period| is_polynomial(&values[27..100], period));
-    concept.examples = (1..=EXAMPLES as u64).map(|n| Some(table.get(n)).filter(|&value| value < NONE)).collect();
     concept.shape = shape(Sort::Function, &values[1..]);
     let tail = &values[values.len().min(2 * EXAMPLES) / 2..];
     if tail[0] != NONE && tail.iter().all(|&value| value == tail[0]) {
@@ -260,7 +263,7 @@ fn binary(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Option<Flaw> 
         let offered: &[Machine] = if is_relation { &Machine::RELATIONS } else { &Machine::OPERATIONS };
         let on_grid = |machine: &&Machine| (0..=GRID).all(|a| (0..=GRID).all(|b| at(a, b) == machine.apply(a, b)));
         let on_samples = |machine: &&Machine| {
-            let mut random = random::stream(0, straight);
+            let mut random = random::stream(lab.seed(), straight);
             let larger = std::iter::repeat_with(|| (random.random_range(1..=150), random.random_range(1..=40)));
             larger.take(40).all(|(a, b)| apply(a, b) == machine.apply(a, b))
         };

@@ -1,0 +1,99 @@
+//! What the built-in rules find, checked against plain formulas.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::{common, divisors, explore, list, primes, stated, with_examples};
+
+static RUN: LazyLock<Value> = LazyLock::new(|| explore(4000, &[]));
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+#[test]
+fn no_number_is_given_and_primes_come_early() {
+    let mut given = list(&RUN, "concepts").iter().filter(|concept| concept["given"] == true);
+    assert!(given.all(|concept| concept["kind"].as_str().unwrap().starts_with("bag")));
+    assert!(primes(&RUN).unwrap()["made"].as_u64().unwrap() <= 200);
+}
+
+#[test]
+fn functions_and_classes_have_the_right_values() {
+    let functions: [fn(u64) -> u64; 5] = [
+        |n| n * (n + 1) / 2,
+        |n| divisors(n).count() as u64,
+        |n| divisors(n).sum(),
+        |n| (1..=n).filter(|&k| gcd(k, n) == 1).count() as u64,
+        |n| (1..=n).filter(|&k| divisors(k).count() == 2).count() as u64,
+    ];
+    for (place, function) in functions.into_iter().enumerate() {
+        assert!(with_examples(&RUN, "number-function", (1..).map(function)).is_some(), "function {place}");
+    }
+    let mut most = 0;
+    let is_record = |&n: &u64| {
+        let count = divisors(n).count();
+        count > most && std::mem::replace(&mut most, count) < count
+    };
+    assert!(with_examples(&RUN, "number-set", (1..=10_000).filter(is_record)).is_some());
+    assert!(with_examples(&RUN, "number-set", [6, 28, 496, 8128]).is_some());
+}
+
+#[test]
+fn goldbach_and_unique_factorisation_are_stated_and_attacked() {
+    let goldbach = stated(&RUN, "if n is even, then n is a sum of two primes, except at 2").unwrap();
+    assert!(goldbach["after_concepts"].as_u64().unwrap() <= 1000);
+    assert_eq!(goldbach["standing"], "checked to 100,000");
+    assert_eq!(stated(&RUN, "every number is a product of primes in exactly one way").unwrap()["checked"], 100_000);
+}
+
+#[test]
+fn a_plausible_falsehood_keeps_its_witness() {
+    let statement = "if n = k! for some k, then n is highly composite";
+    assert!(stated(&RUN, statement).is_none());
+    let refuted = list(&RUN, "refuted").iter().find(|it| it["statement"] == statement).unwrap();
+    assert_eq!(refuted["witness"][0], "40320");
+}
+
+#[test]
+fn definitions_are_not_restated() {
+    for restated in ["the greatest of the divisors of n = n", "the product of the prime factors of n = n", "n² = n^2"]
+    {
+        assert!(stated(&RUN, restated).is_none(), "{restated}");
+    }
+}
+
+#[test]
+fn results_are_ranked() {
+    for (key, score) in [("concepts", "worth"), ("conjectures", "interest")] {
+        assert!(list(&RUN, key).is_sorted_by(|a, b| a[score].as_f64() >= b[score].as_f64()));
+    }
+}
+
+#[test]
+fn primes_need_no_machine_operation() {
+    let result = explore(250, &["--no-machine"]);
+    assert!(primes(&result).is_some());
+    assert!(list(&result, "concepts").iter().all(|concept| concept["machine"].is_null()));
+}
+
+#[test]
+fn arithmetic_is_a_start_too() {
+    assert!(primes(&explore(300, &["--from", "numbers"])).is_some());
+}
+
+#[test]
+fn threads_do_not_change_the_result() {
+    assert!(explore(1500, &["--threads", "1"]) == explore(1500, &["--threads", "3"]));
+}
+
+#[test]
+fn the_narration_gives_reasons() {
+    let text = common::text(&["explore", "--tasks", "400"]);
+    assert!(
+        text.contains("‘number of divisors’ is very small.\n             → primes: the n for which d(n) = 2"),
+        "{text}"
+    );
+    assert!(text.contains("Best conjectures"));
+}

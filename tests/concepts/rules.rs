@@ -1,0 +1,81 @@
+//! The rule files are what drives the search.
+
+use crate::common::{self, Scratch};
+use crate::{explore, list, primes, stated};
+
+const GIVEN: &str = include_str!("../../heuristics/concepts-given.yaml");
+const RULES: &str = include_str!("../../heuristics/concepts.yaml");
+
+/// A folder of the starting concepts, these rules, and a file of the user's own.
+fn folder(rules: &str, own: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.file("rules/concepts-given.yaml", GIVEN);
+    scratch.file("rules/concepts.yaml", rules);
+    scratch.file("rules/own.yaml", own);
+    scratch
+}
+
+fn own_function(definition: &str) -> String {
+    format!(
+        "engine: concepts\ngiven:\n  concepts:\n    - name: f\n      takes: {{n: number}}\n      gives: number\n      is: {definition}\n"
+    )
+}
+
+#[test]
+fn no_rule_names_what_is_to_be_found() {
+    for word in ["prime", "divisor", "square", "factor", "goldbach", "multipl", "odd"] {
+        assert!(!RULES.to_lowercase().contains(word) && !GIVEN.to_lowercase().contains(word), "{word}");
+    }
+}
+
+#[test]
+fn without_the_first_rule_there_are_no_numbers() {
+    let scratch = folder(&RULES.replace("[share < 0.1]", "[share < 0]"), "engine: concepts");
+    let result = explore(300, &["--heuristics", &scratch.path("rules")]);
+    assert_eq!(result["stop"], "finished");
+    assert!(list(&result, "concepts").iter().all(|concept| concept["kind"].as_str().unwrap().starts_with("bag")));
+}
+
+#[test]
+fn the_manual_s_example_casts_out_nines() {
+    let manual = include_str!("../../docs/explore.md");
+    let example = manual.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
+    let result = explore(1500, &["--heuristics", &folder(RULES, example).path("rules")]);
+    assert_eq!(stated(&result, "n mod 9 = digit_sum(n) mod 9").unwrap()["checked"], 100_000);
+}
+
+#[test]
+fn runaway_definitions_are_unknown() {
+    for definition in ["f(n + 1)", "if n = 0 then 1 else f(n - 1) + f(n - 1)", "n * 18446744073709551615"] {
+        let result = explore(400, &["--heuristics", &folder(RULES, &own_function(definition)).path("rules")]);
+        assert!(primes(&result).is_some(), "{definition}");
+        assert!(list(&result, "conjectures").iter().all(|it| !it["statement"].as_str().unwrap().contains(" f(")));
+    }
+}
+
+#[test]
+fn a_wrong_definition_is_refused_with_its_line() {
+    let deep = format!("{}n{}", "(1 + ".repeat(40), ")".repeat(40));
+    for (definition, cause) in [
+        ("frist(n)", "did you mean `first`?"),
+        ("n < 2", "type truth where number is needed"),
+        ("if n < 2 then 1", "`else` is missing"),
+        (&deep, "nests deeper than the limit"),
+    ] {
+        let message =
+            common::refusal(&["explore", "--heuristics", &folder(RULES, &own_function(definition)).path("rules")]);
+        assert!(message.contains("own.yaml, line 7") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn learned_rules_are_written_out_and_load_again() {
+    let scratch = Scratch::new();
+    let result = explore(3000, &["--out", &scratch.path("run")]);
+    let learned = list(&result, "heuristics").iter().find(|rule| rule["learned"] == true).unwrap();
+    assert!(list(&result, "heuristics").iter().any(|rule| rule["worth"] != rule["written_worth"]));
+
+    let kept = folder(RULES, &std::fs::read_to_string(scratch.path("run/learned.yaml")).unwrap());
+    let again = explore(10, &["--heuristics", &kept.path("rules")]);
+    assert!(list(&again, "heuristics").iter().any(|rule| rule["name"] == learned["name"] && rule["learned"] == false));
+}
