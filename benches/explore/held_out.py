@@ -128,9 +128,13 @@ def main() -> None:
     targets: list[dict[str, object]] = []
     for name, holds in SETS.items():
         members = list(itertools.islice(filter(holds, range(2, TOP + 1)), 30))
-        targets.append({"name": name, "kind": "number-set", "need": min(25, len(members)), "examples": members, **common})
+        targets.append(
+            {"name": name, "kind": "number-set", "need": min(25, len(members)), "examples": members, **common}
+        )
     for name, function in FUNCTIONS.items():
-        targets.append({"name": name, "kind": "number-function", "examples": list(map(function, range(1, 31))), **common})
+        targets.append(
+            {"name": name, "kind": "number-function", "examples": list(map(function, range(1, 31))), **common}
+        )
     print(json.dumps(targets))
 
 

@@ -106,12 +106,12 @@ impl Exploration {
         for (name, program, worth) in given.concepts {
             let lab = lab::Lab::new(agenda.frames(), &search.cache, &control);
             let (concept, _) = search::survey::survey(&lab, Term::Written(program), "", !settings.no_machine);
-// A definition that hardly ever ends has no fingerprint. Nothing is built on it.
-let worth = if concept.prints.is_empty() { 0.0 } else { worth };
+            // A definition that hardly ever ends has no fingerprint. Nothing is built on it.
+            let worth = if concept.prints.is_empty() { 0.0 } else { worth };
             search.admit(Concept { name: Some(name), ..concept }, bits(worth), None, &mut agenda.board());
         }
         search.take_stock(&mut agenda.board());
-Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
+        Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
     }
 
     /// Takes up a saved run under these rules, and those that it had learned. Of the settings, only the budget counts.
@@ -127,14 +127,13 @@ Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
             agenda.ignore_worths();
         }
         let mut search = Search::new(saved.memory, written, &frames);
-let mut agenda = agenda.resume(frames, &saved.queue, saved.progress);
-search.take_stock(&mut agenda.board());
+        let mut agenda = agenda.resume(frames, &saved.queue, saved.progress);
+        search.take_stock(&mut agenda.board());
         Ok(Self { agenda, search, start: saved.from, atoms: saved.atoms })
     }
 
     /// Does one round of tasks, or says why there is none to do.
     pub fn round(&mut self, listener: &mut Listener<'_>) -> Option<Stop> {
-        
         self.agenda.round(&mut self.search, listener)
     }
 

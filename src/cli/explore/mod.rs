@@ -30,9 +30,9 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "show")]
     watch: bool,
     /// In place of the narration, write a line of progress on standard error each second
-#[arg(long, conflicts_with = "watch")]
-log: bool,
-/// Go on from the run that --out saved in this folder
+    #[arg(long, conflicts_with = "watch")]
+    log: bool,
+    /// Go on from the run that --out saved in this folder
     #[arg(long, value_name = "DIR")]
     resume: Option<PathBuf>,
     /// Print one frame, by its id or name, with the chain that led to it. With --resume alone, nothing more is searched
@@ -65,7 +65,10 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     };
     let stop = if arguments.watch {
         watch::run(&mut panes::Panes::new(&mut exploration), "abduce explore", &session.control)?
-    } else if arguments.log { narrate::log(&mut exploration) } else { narrate::run(&mut exploration, session, arguments.show.is_none())
+    } else if arguments.log {
+        narrate::log(&mut exploration)
+    } else {
+        narrate::run(&mut exploration, session, arguments.show.is_none())
     };
     let report = exploration.report(stop);
     let saved = session.flags.out.iter().try_for_each(|out| save(&exploration, out));

@@ -23,7 +23,10 @@ fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameI
             (writer.name(id).is_some() || frames[id].worth >= NOTABLE_CONCEPT).then_some(id)
         }
         Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
-            (frames[task.frame].worth * if writer.is_refuted(task.frame) == Some(true) { 1.5 } else { 1.0 } >= NOTABLE_CONJECTURE && writer.is_plain_spoken(task.frame)).then_some(task.frame)
+            (frames[task.frame].worth * if writer.is_refuted(task.frame) == Some(true) { 1.5 } else { 1.0 }
+                >= NOTABLE_CONJECTURE
+                && writer.is_plain_spoken(task.frame))
+            .then_some(task.frame)
         }
         _ => None,
     }
@@ -31,14 +34,17 @@ fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameI
 
 /// Runs the search with a line on standard error each second, for logs.
 pub fn log(exploration: &mut Exploration) -> Stop {
-let (start, mut logged) = (Instant::now(), 0);
-exploration.run(&mut |event, frames| {
-if let Event::RoundDone(Progress { tasks, work, waiting, .. }) = event && start.elapsed().as_secs() > logged {
-logged = start.elapsed().as_secs();
-let line = format!("seconds={logged} tasks={tasks} work={work} waiting={waiting} frames={}", frames.next_id().0);
-writeln!(io::stderr(), "{line}").ok();
-}
-})
+    let (start, mut logged) = (Instant::now(), 0);
+    exploration.run(&mut |event, frames| {
+        if let Event::RoundDone(Progress { tasks, work, waiting, .. }) = event
+            && start.elapsed().as_secs() > logged
+        {
+            logged = start.elapsed().as_secs();
+            let line =
+                format!("seconds={logged} tasks={tasks} work={work} waiting={waiting} frames={}", frames.next_id().0);
+            writeln!(io::stderr(), "{line}").ok();
+        }
+    })
 }
 
 /// Runs the search, and if `aloud` tells of it.
@@ -56,11 +62,16 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
             let Some(id) = news(&event, frames, writer) else { return };
             let line = match writer.standing(id) {
                 Some(standing) => format!("task {task_number:<6}Conjecture: {} ({standing}).", writer.title(id)),
-None if last_told == task_number => format!("{:13}→ {}", "", writer.title(id)),
-                None => format!("task {task_number:<6}{}\n{:13}→ {}", writer.reason(&frames[id].provenance.reason), "", writer.title(id)),
+                None if last_told == task_number => format!("{:13}→ {}", "", writer.title(id)),
+                None => format!(
+                    "task {task_number:<6}{}\n{:13}→ {}",
+                    writer.reason(&frames[id].provenance.reason),
+                    "",
+                    writer.title(id)
+                ),
             };
             last_told = task_number;
-is_heard &= session.say(&line).is_ok();
+            is_heard &= session.say(&line).is_ok();
         });
         // With nobody reading, only a run that is being saved has a reason to go on.
         if let Some(stop) = stop.or((!is_heard && session.flags.out.is_none()).then_some(Stop::Interrupted)) {

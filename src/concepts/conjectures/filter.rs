@@ -42,7 +42,17 @@ impl Claim {
             0.2 * excused as f32 + if is_slight { SLIGHT } else { f32::from(is_shallow) - self.surprise(lab) };
         let topic = if roots.is_empty() { print(self.parts()) } else { print((self.arity(), roots)) };
         let (checked, witness) = (evidence.checked, None);
-        Some(Conjecture { id: lab.frames.next_id(), claim: self, exceptions, checked, attacks: 0, witness, surcharge, topic, after_concepts: 0 })
+        Some(Conjecture {
+            id: lab.frames.next_id(),
+            claim: self,
+            exceptions,
+            checked,
+            attacks: 0,
+            witness,
+            surcharge,
+            topic,
+            after_concepts: 0,
+        })
     }
 
     /// A claim is trivial if it still holds when a concept that it rests on is given meaningless values: it then

@@ -71,8 +71,8 @@ impl Claim {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Conjecture {
     /// Its own frame.
-pub id: Id,
-pub claim: Claim,
+    pub id: Id,
+    pub claim: Claim,
     /// The few small numbers for which it is known to fail, and is not claimed.
     pub exceptions: Vec<u64>,
     /// It holds for all arguments up to this number, or for all bags of up to this many members.

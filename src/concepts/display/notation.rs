@@ -45,11 +45,11 @@ impl Writer<'_> {
     /// A concept's definition, as a formula in n, or in a and b.
     pub fn definition(self, id: Id) -> String {
         self.defining(&self.concept(id).term, self.concept(id).sort)
-}
+    }
 
-pub(super) fn defining(self, term: &Term, sort: Sort) -> String {
-let body = self.term(term, &[letter(if sort.is_tabled() { "n" } else { "a" }), letter("b")], 0);
-match (term, sort) {
+    pub(super) fn defining(self, term: &Term, sort: Sort) -> String {
+        let body = self.term(term, &[letter(if sort.is_tabled() { "n" } else { "a" }), letter("b")], 0);
+        match (term, sort) {
             (Term::Written(program), _) => format!("{} ↦ {body}", program.arguments.join(", ")),
             (Term::Tallies(_) | Term::Restricted(..), _) => body.0,
             (_, Sort::Class) => format!("the n for which {body}"),

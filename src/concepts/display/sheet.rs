@@ -107,11 +107,11 @@ impl Exploration {
         let gives = if concept.sort == Sort::Collection { "bag of numbers" } else { signature.gives.name() };
         let earned = concept.machine.map(|_| "a machine operation, earned by agreeing with the definition");
         let shortcut = self.search.memory.ledger.entry(id).shortcut.as_ref();
-let (examples, others) = self.examples(writer, concept);
+        let (examples, others) = self.examples(writer, concept);
         vec![
             ("kind", vec![format!("{}, from {} to {gives}", concept.sort.name(), takes.join(" × "))]),
             ("also defined as", Vec::from_iter(shortcut.map(|(term, _)| writer.defining(term, concept.sort)))),
-("algorithm", vec![earned.unwrap_or("its definition").to_owned()]),
+            ("algorithm", vec![earned.unwrap_or("its definition").to_owned()]),
             ("examples", examples),
             ("non-examples", others),
             (
@@ -134,8 +134,12 @@ let (examples, others) = self.examples(writer, concept);
         let lab = Lab::new(self.agenda.frames(), &self.search.cache, &control);
         let (mut examples, mut others) = (Vec::new(), Vec::new());
         let takes = concept.signature().takes;
-        let largest = |of: Type| match (of, takes.len()) { (Type::Number, 1) => 30, (Type::Number, _) => 5, _ => 2 };
-let samples = |place: usize| takes[place].samples(largest(takes[place]));
+        let largest = |of: Type| match (of, takes.len()) {
+            (Type::Number, 1) => 30,
+            (Type::Number, _) => 5,
+            _ => 2,
+        };
+        let samples = |place: usize| takes[place].samples(largest(takes[place]));
         let cases: Vec<Vec<Value>> = match takes.len() {
             1 => samples(0).into_iter().map(|a| vec![a]).collect(),
             _ => samples(0)

@@ -70,9 +70,11 @@ impl Machine {
     pub fn table(self, top: usize) -> Vec<u64> {
         let mut totients: Vec<u64> = (0..=top as u64).collect();
         for n in 2..=top {
-// Only a prime is still untouched when the sieve comes to it.
-if totients[n] == n as u64 { totients.iter_mut().step_by(n).for_each(|value| *value -= *value / n as u64); }
-}
+            // Only a prime is still untouched when the sieve comes to it.
+            if totients[n] == n as u64 {
+                totients.iter_mut().step_by(n).for_each(|value| *value -= *value / n as u64);
+            }
+        }
         if self == Self::PrimeTest {
             totients.iter_mut().zip(0..).for_each(|(value, n)| *value = (*value + 1 == n).into());
         }

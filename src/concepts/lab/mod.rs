@@ -145,9 +145,11 @@ impl<'a> Lab<'a> {
         Concept::at(self.frames, id)
     }
 
-    pub fn seed(&self) -> u64 { self.control.seed }
+    pub fn seed(&self) -> u64 {
+        self.control.seed
+    }
 
-/// Whether the run is ending, in which case tables come back empty.
+    /// Whether the run is ending, in which case tables come back empty.
     pub fn halted(&self) -> bool {
         self.control.halted().is_some()
     }

@@ -269,7 +269,11 @@ impl Engine for Search {
         for conjecture in finding.conjectures.into_iter().filter(|it| self.claims.insert(print(&it.claim))) {
             let worth = ledger.open_conjecture(&conjecture, step, board.frames());
             let parents = Vec::from_iter(conjecture.claim.parts().into_iter().filter(|&part| part != task.frame));
-            let id = board.add(Conjecture { id: board.frames().next_id(), after_concepts: self.memory.concepts_made, ..conjecture }, worth, &parents);
+            let id = board.add(
+                Conjecture { id: board.frames().next_id(), after_concepts: self.memory.concepts_made, ..conjecture },
+                worth,
+                &parents,
+            );
             board.reward(id, worth);
         }
         if let Some(attacked) = finding.attacked {
@@ -290,10 +294,12 @@ impl Engine for Search {
     }
 
     fn review(&mut self, progress: Progress, board: &mut Board<'_>) {
-if self.memory.tasks >= self.memory.next_review || progress.waiting == 0 { self.take_stock(board); }
-}
+        if self.memory.tasks >= self.memory.next_review || progress.waiting == 0 {
+            self.take_stock(board);
+        }
+    }
 
-/// One task at a time at first, when each finding changes what is best to do next.
+    /// One task at a time at first, when each finding changes what is best to do next.
     fn round_size(&self) -> usize {
         (1 + self.memory.tasks / 150).min(64) as usize
     }

@@ -8,13 +8,11 @@ use crate::concepts::term::Sort;
 use crate::frames::FrameId;
 
 impl Search {
-    
-
     /// Appraises every frame, and acts on the result.
     pub fn take_stock(&mut self, board: &mut Board<'_>) {
         let memory = &mut self.memory;
         // Reviews grow rarer, so their share of the time stays small.
-memory.next_review = memory.tasks + 1 + memory.tasks / 16;
+        memory.next_review = memory.tasks + 1 + memory.tasks / 16;
         let [concepts, conjectures] = memory.ledger.appraise(board.frames());
         for (id, entry) in (0..).map(FrameId).zip(&memory.ledger.entries) {
             let worth = entry.urgency(board.frames()[id].get::<Concept>().is_none());
@@ -35,7 +33,7 @@ memory.next_review = memory.tasks + 1 + memory.tasks / 16;
             false => memory.ledger.entry(a).cost.total_cmp(&memory.ledger.entry(b).cost),
         });
         ranked.retain(|&id| memory.ledger.entry(id).step < bits(0.0));
-self.promote(&ranked, scale, board);
+        self.promote(&ranked, scale, board);
         if !self.memory.blind {
             self.learn(&ranked, board);
         }

@@ -76,9 +76,9 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Optio
     }
     let known = table.known();
     concept.traits.known = known as u32;
-if concept.sort == Sort::Function {
-concept.examples = (1..=EXAMPLES as u64).map(|n| Some(table.get(n)).filter(|&value| value < NONE)).collect();
-}
+    if concept.sort == Sort::Function {
+        concept.examples = (1..=EXAMPLES as u64).map(|n| Some(table.get(n)).filter(|&value| value < NONE)).collect();
+    }
     lab.count(3 * known as u64);
     if known < if concept.sort == Sort::Function { 10 } else { 100 } {
         return Some(Flaw::Barren);
@@ -102,13 +102,13 @@ concept.examples = (1..=EXAMPLES as u64).map(|n| Some(table.get(n)).filter(|&val
         }
     };
     // A written definition may hide any search, so it is a mere formula only if it behaves like one.
-concept.traits.formula &= concept.traits.regular || !matches!(concept.term, Term::Written(_));
-if flaw.is_none() {
+    concept.traits.formula &= concept.traits.regular || !matches!(concept.term, Term::Written(_));
+    if flaw.is_none() {
         concept.traits.likeness = likeness(lab, concept, &table).max(concept.traits.likeness);
         let machine = if concept.sort == Sort::Class { Machine::PrimeTest } else { Machine::TotientSieve };
         let agrees = |top: usize| machine.table(top)[1..] == table.values[1..=top];
-        
-        if machines && known >= Horizon::Near.top()  && agrees(12) && agrees(known) {
+
+        if machines && known >= Horizon::Near.top() && agrees(12) && agrees(known) {
             (concept.machine, concept.traits.known) = (Some(machine), known.max(Horizon::Usual.top()) as u32);
             let table = Table::of(machine.table(concept.traits.known as usize));
             concept.prints = prints(&table, concept.sort);
