@@ -71,7 +71,7 @@ fn a_wrong_definition_is_refused_with_its_line() {
 #[test]
 fn learned_rules_are_written_out_and_load_again() {
     let scratch = Scratch::new();
-    let result = explore(3000, &["--out", &scratch.path("run")]);
+    let result = explore(7000, &["--out", &scratch.path("run")]);
     let learned = list(&result, "heuristics").iter().find(|rule| rule["learned"] == true).unwrap();
     assert!(list(&result, "heuristics").iter().any(|rule| rule["worth"] != rule["written_worth"]));
 

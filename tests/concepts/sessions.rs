@@ -63,7 +63,8 @@ fn the_live_view_steps_names_and_restores_the_terminal_at_any_size() {
     use std::process::{Command, Stdio};
 
     for (rows, columns) in [(40, 140), (12, 40), (2, 5)] {
-        let line = format!("stty rows {rows} cols {columns}; '{}' explore --watch", env!("CARGO_BIN_EXE_abduce"));
+        let line =
+            format!("stty rows {rows} cols {columns}; '{}' explore --watch --json", env!("CARGO_BIN_EXE_abduce"));
         let mut script = Command::new("script");
         let mut child =
             script.args(["-qec", &line, "/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -76,6 +77,6 @@ fn the_live_view_steps_names_and_restores_the_terminal_at_any_size() {
         assert!(child.wait().unwrap().success());
         let shown = String::from_utf8_lossy(&shown);
         let (_, after) = shown.split_once("\x1b[?1049l").expect("the view leaves its screen");
-        assert!(after.contains("The run was stopped") && after.contains("my very own"), "{after}");
+        assert!(after.contains(r#""stop":"interrupted""#) && after.contains(r#""name":"my very own""#), "{after}");
     }
 }
