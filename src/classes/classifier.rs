@@ -89,6 +89,17 @@ pub struct Predictor<'a> {
 }
 
 impl Classifier {
+    /// Puts the largest class first, and drops a background that `rows` do not call for.
+    pub(super) fn new(mut mixture: Mixture, mut classes: Vec<Vec<usize>>, rows: &Rows<'_>) -> Self {
+        if mixture.background > 0.0 && !needs_background(&mixture, rows) {
+            let background = std::mem::take(&mut mixture.background);
+            mixture.components.iter_mut().for_each(|component| component.weight /= 1.0 - background);
+        }
+        let weight = |class: &[usize]| class.iter().map(|&k| mixture.components[k].weight).sum::<f64>();
+        classes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+        Self { attributes: rows.attributes.to_vec(), mixture, classes }
+    }
+
     /// The number of classes.
     pub fn classes(&self) -> usize {
         self.classes.len()
@@ -160,6 +171,18 @@ impl Classifier {
             class_density: scores.class_density,
         }
     }
+}
+
+/// Whether the background gains more likelihood than chance would give it. A long table is judged by its weight alone.
+fn needs_background(mixture: &Mixture, rows: &Rows<'_>) -> bool {
+    const MOST_CELLS: usize = 500_000;
+    let count = rows.len as f64;
+    if rows.len * rows.attributes.len() > MOST_CELLS {
+        return mixture.background * count >= 0.5;
+    }
+    let scores = Pass::new(mixture, rows).scores(0..rows.len);
+    let gain: f64 = scores.density.iter().zip(&scores.class_density).map(|(with, without)| with - without).sum();
+    gain + count * (-mixture.background).ln_1p() > count.ln()
 }
 
 impl Predictor<'_> {

@@ -2,8 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::Classifier;
-use super::data::{Attribute, Rows};
+use super::data::Attribute;
 use super::model::{CountLaw, Family, Mixture};
 
 /// Distances are Bhattacharyya's: an eighth of the squared number of widths between two normals of one shape.
@@ -59,19 +58,6 @@ pub fn classes(mixture: &Mixture, attributes: &[Attribute], patchwork: bool) -> 
         }
     }
     classes
-}
-
-impl Classifier {
-    /// Puts the largest class first, and drops a background that holds none of `rows`.
-    pub(super) fn new(mut mixture: Mixture, mut classes: Vec<Vec<usize>>, rows: &Rows<'_>) -> Self {
-        if mixture.background * (rows.len as f64) < 0.5 {
-            let background = std::mem::take(&mut mixture.background);
-            mixture.components.iter_mut().for_each(|component| component.weight /= 1.0 - background);
-        }
-        let weight = |class: &[usize]| class.iter().map(|&k| mixture.components[k].weight).sum::<f64>();
-        classes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        Self { attributes: rows.attributes.to_vec(), mixture, classes }
-    }
 }
 
 /// The components' geometry. Heavy tails are left aside.

@@ -25,5 +25,8 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     if saved.holds::<Classifier>() {
         return cluster::predict(&saved.parse()?, table, reading, session);
     }
+    if saved.holds::<crate::laws::Model>() {
+        return super::laws::predict(&saved.parse()?, table, reading, session);
+    }
     Err(Error::input(path.display(), format!("holds no model; give the {} that --out wrote", cluster::MODEL)))
 }

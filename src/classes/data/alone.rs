@@ -47,7 +47,7 @@ pub fn terms(attribute: &Attribute, groups: &[Vec<f64>]) -> Vec<Term> {
     families.into_iter().filter(|family| attribute.allows(*family)).map(term).collect()
 }
 
-/// The best single law for `values`. A flat one and a heavy-tailed one may stand too: an irrelevant column needs no
+/// The best single law for `values`. A flat one, a heavy-tailed one and a gamma may stand too: an irrelevant column needs no
 /// classes to patch its shape.
 pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> Term {
     let all = [values.iter().copied().filter(|value| !value.is_nan()).collect::<Vec<f64>>()];
@@ -63,8 +63,22 @@ pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> Term {
         if coding.step < coding.width {
             terms.push(Term { family: Family::Irrelevant, log_likelihood: heavy, occam: 1.5 * rows.ln_1p() });
         }
+        if let Some(coding) = measure.logarithmic.filter(|coding| coding.step < 0.2 * measure.linear.width) {
+            let log_likelihood = gamma(&all[0], coding.shift.unwrap_or(0.0));
+            terms.push(Term { family: Family::Irrelevant, log_likelihood, occam: 1.5 * rows.ln_1p() });
+        }
     }
     best_term(terms).unwrap_or(Term { family: Family::Irrelevant, log_likelihood: 0.0, occam: 0.0 })
+}
+
+/// The log likelihood of the best gamma law, by Minka's (2002) approximation of its shape. NaN if it is all but normal.
+fn gamma(values: &[f64], shift: f64) -> f64 {
+    let rows = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / rows + shift;
+    let spread = -values.iter().map(|value| ln((value + shift) / mean)).sum::<f64>() / rows;
+    let shape = (3.0 - spread + ((spread - 3.0).powi(2) + 24.0 * spread).sqrt()) / (12.0 * spread);
+    let each = shape * (shape.ln() - 1.0) - (shape - 1.0) * spread - mean.ln() - libm::lgamma(shape);
+    if shape < 1e4 { rows * each } else { f64::NAN }
 }
 
 fn real(coding: Coding, groups: &[Vec<f64>]) -> (f64, f64) {

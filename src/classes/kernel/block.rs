@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{BLOCK, Strip};
 use crate::classes::data::{Coding, Rows};
-use crate::classes::model::{CountLaw, Family, Form};
+use crate::classes::model::{CountLaw, FEW_OUTLIERS, Family, Form};
 use crate::simd::{ln, vectorised};
 
 /// How one column becomes strips.
@@ -49,12 +49,14 @@ pub(super) struct Block {
 
 impl<'a> Sources<'a> {
     pub fn new(form: &Form, rows: &'a Rows<'a>) -> Self {
+        // A box that just holds the rows fits their fringe too well, so only a background that pays for its bounds has one.
+        let margin = if form.most_background > FEW_OUTLIERS { 1.0 } else { 2.0 };
         let source = |place: usize| {
             let (attribute, family) = (&rows.attributes[place], form.families[place]);
             let (coder, common, background) = match family {
                 Family::Normal | Family::LogNormal => {
                     let coding = attribute.coding(family);
-                    (Coder::Real(coding), -coding.width.ln(), -coding.range.ln())
+                    (Coder::Real(coding), -coding.width.ln(), -(margin * coding.range).ln())
                 }
                 Family::Category => {
                     (Coder::Category(&attribute.levels), attribute.per_unit(), -(attribute.levels.len() as f64).ln())

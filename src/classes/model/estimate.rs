@@ -77,6 +77,10 @@ impl Mixture {
             components.push(Component { weight, mean, spread, lattice, discrete: Vec::new() });
         }
         occam += category_term(&sizes, &vec![1.0 / count as f64; count], &mut Vec::new());
+        // Where most columns are irrelevant, each further one that is picked from them lowers the prior.
+        let (all, idle) = (attributes.len() as f64, form.irrelevant().count() as f64);
+        let ways = |idle: f64| -lgamma(idle + 1.0) - lgamma(all - idle + 1.0);
+        shared_occam += ways(idle.max(0.5 * all)) - ways(0.5 * all);
         occam += discrete_terms(form, attributes, statistics, &mut components);
         // Bounds and floors swallow NaN, so a mixture that has any is marked here, and can never win.
         if components.iter().flat_map(|one| &one.spread.precision).any(|entry| !entry.is_finite()) {

@@ -80,6 +80,13 @@ impl Search<'_> {
             .map(|best| best.0)
     }
 
+    /// Whether this stage has gone on for too long without a notable gain.
+    fn is_tired(&self) -> bool {
+        let Memory { stage, work, work_at_gain, tasks, .. } = self.memory;
+        let patience = if stage == 1 { PATIENCE.0.max(PATIENCE.1 * work / tasks.max(1)) } else { PATIENCE.0 / 4 };
+        !self.tireless && work > work_at_gain + patience.max(work_at_gain / 2)
+    }
+
     fn retire(&mut self, id: FrameId, board: &mut Board<'_>) {
         self.memory.champions.retain(|champion| *champion != id);
         board.update(id, |old: &mut Candidate| old.fit = None);
@@ -139,7 +146,7 @@ impl Search<'_> {
             components: fit.mixture.components.len(),
             evidence: fit.evidence,
             price: fit.mixture.price,
-            settled: fit.settled,
+            thorough: fit.settled && (self.memory.stage > 1 || !self.is_tired()),
         };
         let is_free = self.problem.settings.classes.is_none() && !self.problem.settings.no_joining;
         let one_class =
@@ -147,7 +154,8 @@ impl Search<'_> {
         let choice =
             one_class.and_then(|one_class| ladder::choose(&fits.iter().map(rung).collect::<Vec<_>>(), one_class));
         let most = candidate(frames, leader).components;
-        let count = choice.map_or(most, |(count, _)| self.memory.doubted.filter(|_| count < most).unwrap_or(count));
+        let count = choice
+            .map_or(most, |(count, _)| self.memory.doubted.filter(|_| (2..most).contains(&count)).unwrap_or(count));
         self.memory.favourite = self.best(frames, |one| one.components == count).or(Some(leader));
         self.memory.patchwork = self.memory.settled_patchwork || choice.is_some_and(|(_, is_sharp)| !is_sharp);
     }
@@ -218,13 +226,7 @@ impl Engine for Search<'_> {
     fn wanted(&self, task: &Task, frames: &Frames) -> bool {
         let Some(one) = frames[task.frame].get::<Candidate>() else { return self.memory.stage == 1 };
         let stage = one.stage + usize::from(task.rule.action() == "widen");
-        let is_tired = !self.tireless && one.searching && {
-            let patience = match self.memory.stage {
-                1 => PATIENCE.0.max(PATIENCE.1 * self.memory.work / self.memory.tasks.max(1)),
-                _ => PATIENCE.0 / 4,
-            };
-            self.memory.work > self.memory.work_at_gain + patience.max(self.memory.work_at_gain / 2)
-        };
+        let is_tired = one.searching && self.is_tired();
         // However tired the search is, the fit that it reports must have settled and been checked for small classes.
         let is_needed = one.finalist
             || (one.standing.leading && !self.memory.patchwork && task.rule.action() == "adopt")

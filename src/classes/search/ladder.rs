@@ -5,14 +5,16 @@
 //! components each gain a little, and where the evidence happens to peak says more about the number of rows than about
 //! the classes. The choice then falls back to the last sharp drop, or to the components that bring most of the evidence.
 
+/// Classes are reported only with this much more log evidence than one class has: the best of many fits gains some by luck.
+const CONVINCING: f64 = 4.0;
 /// A drop is sharp if the gain before it is this many times the gain after.
 const SHARP: f64 = 1.8;
 /// After a peak that is no sharper than this, components may still be patches of one shape.
 const CLEAN: f64 = 2.3;
-/// The share of the evidence for classes that the choice always keeps.
-const KEPT: f64 = 0.85;
+/// The share of the evidence for classes that the choice keeps: at a sharp drop, and where there is none.
+const KEPT: (f64, f64) = (0.8, 0.9);
 /// The least that a well-fitted further component gains in likelihood, as a share of its price.
-const NOISE: f64 = 0.55;
+const NOISE: f64 = 0.6;
 
 /// The best evidence for one number of components.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +23,8 @@ pub struct Rung {
     pub evidence: f64,
     /// The log Occam factor of one component.
     pub price: f64,
-    pub settled: bool,
+    /// Whether the search has done all that it could for it.
+    pub thorough: bool,
 }
 
 /// The number of components to report, and whether the evidence peaks sharply there. `rungs` are in order, and
@@ -29,7 +32,7 @@ pub struct Rung {
 pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
     let slope = |a: &Rung, b: &Rung| (b.evidence - a.evidence) / (b.components - a.components) as f64;
     // The upper hull passes over numbers that were missed, or that the search has fitted badly.
-    let base = Rung { components: 1, evidence: one_class, price: 0.0, settled: true };
+    let base = Rung { components: 1, evidence: one_class, price: 0.0, thorough: true };
     let mut hull: Vec<Rung> =
         Vec::from_iter(Some(base).filter(|_| rungs.first().is_some_and(|first| first.components > 1)));
     let given = hull.len();
@@ -40,9 +43,12 @@ pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
         hull.push(*rung);
     }
     let peak = (given..hull.len()).max_by(|&a, &b| hull[a].evidence.total_cmp(&hull[b].evidence))?;
+    if given == 0 && hull[peak].evidence < one_class + CONVINCING {
+        return Some((1, true));
+    }
     let price = hull[peak].price;
     // A search that ended before it had fitted one more component has not shown that the peak is one.
-    let is_shown = rungs.iter().any(|rung| rung.components == hull[peak].components + 1 && rung.settled);
+    let is_shown = rungs.iter().any(|rung| rung.components == hull[peak].components + 1 && rung.thorough);
     let gain = |place: usize| match hull.get(place).filter(|_| place <= peak || is_shown) {
         _ if place == 0 => f64::INFINITY,
         Some(rung) => (slope(&hull[place - 1], rung) + price).max(NOISE * price),
@@ -52,9 +58,8 @@ pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
     if is_sharp(peak) {
         return Some((hull[peak].components, gain(peak) >= CLEAN * gain(peak + 1)));
     }
-    let enough = one_class + KEPT * (hull[peak].evidence - one_class);
-    let fewest =
-        rungs.iter().find(|rung| rung.evidence >= enough).map_or(hull[peak].components, |rung| rung.components);
-    let last_drop = (given..peak).rev().find(|&place| is_sharp(place)).map_or(0, |place| hull[place].components);
-    Some((fewest.max(last_drop), false))
+    let keeps = |rung: &Rung, share: f64| rung.evidence >= one_class + share * (hull[peak].evidence - one_class);
+    let last_drop = (given..peak).rev().find(|&place| is_sharp(place)).map(|place| &hull[place]);
+    let chosen = last_drop.filter(|rung| keeps(rung, KEPT.0)).or(rungs.iter().find(|rung| keeps(rung, KEPT.1)));
+    Some((chosen.unwrap_or(&hull[peak]).components, false))
 }

@@ -133,7 +133,7 @@ pub fn run(
         classes: classes.unwrap_or_else(|| join::apart(&fit.mixture)),
         fit,
         tried: tried(frames),
-        derivation: chosen.map(|id| frames.derivation(id)).unwrap_or_default(),
+        derivation: chosen.map(|id| derivation(frames, id)).unwrap_or_default(),
         tasks: agenda.progress().tasks,
         stop,
         resumed,
@@ -195,6 +195,16 @@ fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
     for id in finalists {
         agenda.board().update(id, |one: &mut Candidate| one.finalist = true);
     }
+}
+
+/// The steps that led to a candidate. Where one rule acted many times in a row with the same reason, the last stands for all.
+fn derivation(frames: &Frames, id: FrameId) -> Vec<Step> {
+    let steps = frames.derivation(id);
+    steps
+        .chunk_by(|a, b| a.heuristic == b.heuristic && a.reason == b.reason)
+        .filter_map(<[Step]>::last)
+        .cloned()
+        .collect()
 }
 
 fn tried(frames: &Frames) -> Vec<Tried> {

@@ -1,6 +1,6 @@
 //! `abduce predict` for a model of classes.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
@@ -11,8 +11,8 @@ use crate::agenda::Stop;
 use crate::classes::Classifier;
 use crate::cli::Session;
 use crate::table::{ReadOptions, Table};
-use crate::text::{counted, listed, printable};
-use crate::{Error, Result, store};
+use crate::text::{counted, listed};
+use crate::{Error, Result};
 
 #[derive(Serialize)]
 struct Summary {
@@ -28,32 +28,10 @@ struct Summary {
 
 /// Streams the memberships to `--out`, or else to standard output. With `--json` alone, only the summary is given.
 pub fn predict(classifier: &Classifier, table: &Path, reading: &ReadOptions, session: &Session) -> Result<()> {
-    let stream = |out: &mut dyn Write, name: &Path| stream(classifier, table, reading, session, (out, name));
-    let summary = match &session.flags.out {
-        Some(folder) => {
-            let (path, mut outcome) = (folder.join(MEMBERSHIPS), None);
-            let written = store::write(&path, |file| match outcome.insert(stream(file, &path)) {
-                Ok(_) => Ok(()),
-                Err(_) => Err(io::ErrorKind::InvalidInput.into()),
-            });
-            match (outcome, written) {
-                (Some(Err(error)), _) | (_, Err(error)) => return Err(error),
-                (outcome, Ok(())) => outcome.expect("a file that was written was filled")?,
-            }
-        }
-        None if session.flags.json => stream(&mut io::sink(), Path::new(""))?,
-        None => {
-            let summary = stream(&mut io::stdout(), Path::new("standard output"))?;
-            write!(io::stderr(), "{}", printable(&summary.warnings())).ok();
-            return Ok(());
-        }
-    };
-    session.finish(&summary, || {
-        let sizes = summary.sizes.iter().enumerate().map(|(class, size)| format!("{size} in class {}", class + 1));
-        let outliers =
-            if summary.outliers > 0 { format!("; {}", counted(summary.outliers, "outlier")) } else { String::new() };
-        format!("{}: {}{outliers}\n{}", counted(summary.rows, "row"), listed(sizes), summary.warnings())
-    })
+    // Labels such as `007` must stay labels, even where no other cell of their column is text.
+    let labels = reading.labels.iter().cloned().chain(classifier.label_columns().map(str::to_owned)).collect();
+    let reading = &ReadOptions { labels, ..reading.clone() };
+    session.stream(MEMBERSHIPS, |out, name| stream(classifier, table, reading, session, (out, name)), Summary::text)
 }
 
 fn stream(
@@ -78,8 +56,11 @@ fn stream(
 }
 
 impl Summary {
-    fn warnings(&self) -> String {
-        let mut text = String::new();
+    fn text(&self) -> String {
+        let sizes = self.sizes.iter().enumerate().map(|(class, size)| format!("{size} in class {}", class + 1));
+        let outliers =
+            if self.outliers > 0 { format!("; {}", counted(self.outliers, "outlier")) } else { String::new() };
+        let mut text = format!("{}: {}{outliers}.\n", counted(self.rows, "row"), listed(sizes));
         if !self.absent.is_empty() {
             text += &format!(
                 "The table has no values for {}, so the classes rest on the other columns.\n",

@@ -22,6 +22,9 @@ use crate::random::Random;
 /// The work of one stretch of EM, in about nanoseconds, and the fewest and most iterations that it may have.
 const SLICE: (usize, u64, u64) = (50_000_000, 4, 100);
 
+/// The most reals that a move makes correlated of its own accord: the cost grows with their cube.
+const MOST_CORRELATED: usize = 150;
+
 /// One task at work.
 pub struct Move<'a> {
     pub problem: &'a Problem<'a>,
@@ -65,7 +68,9 @@ impl Move<'_> {
         let rival =
             self.fits.iter().filter(is_kind).map(|fit| fit.evidence).fold((self.rival)(count, correlated), f64::max);
         Limits {
-            slice: ((SLICE.0 / self.fitter.cost(mixture)) as u64).clamp(SLICE.1, SLICE.2),
+            slice: ((SLICE.0 / self.fitter.cost(mixture)) as u64)
+                .min(settings.iterations.unwrap_or(SLICE.2))
+                .max(SLICE.1),
             iterations: settings.iterations,
             tolerance: settings.tolerance.map_or((4e-6 * rows).max(0.03), |tolerance| tolerance * rows),
             rival: if settings.starts().is_some() { f64::NEG_INFINITY } else { rival },

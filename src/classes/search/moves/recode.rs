@@ -1,7 +1,7 @@
 //! Other families for the columns, judged one by one on the present memberships and then together by EM.
 
-use super::Move;
 use super::embedding::Embedding;
+use super::{MOST_CORRELATED, Move};
 use crate::classes::data::{Term, best_term, spread_over, terms};
 use crate::classes::model::{Family, Form, Mixture, Pool, Structure};
 
@@ -32,7 +32,11 @@ impl Move<'_> {
                 .map(|(place, wish)| self.problem.chosen[place].unwrap_or(choose(place, wish)))
                 .collect()
         };
-        let plain = propose(&|_, wish| wish.real.unwrap_or(wish.best));
+        // Among very many columns, one that is irrelevant is not brought back for a correlation that may be chance.
+        let is_wide = wishes.len() > MOST_CORRELATED;
+        let is_out = |place: usize| is_wide && !form.families[place].is_real();
+        let plain =
+            propose(&|place, wish| if is_out(place) { Family::Irrelevant } else { wish.real.unwrap_or(wish.best) });
         let tied = if form.structure.correlated { self.correlated(&plain, form) } else { vec![false; plain.len()] };
         let own =
             |place: usize, wish: &Wish| if wish.irrelevant && !tied[place] { Family::Irrelevant } else { wish.best };
@@ -53,7 +57,7 @@ impl Move<'_> {
                 let mut other = Form { families: families.clone(), ..form.clone() };
                 let reals = other.packing().size;
                 let too_wide = form.structure.pool == Pool::Full && self.fitter.rows.len <= members.len() + 2 * reals;
-                if reals < 2 || too_wide {
+                if reals < 2 || too_wide || (form.structure.correlated && reals > MOST_CORRELATED) {
                     other.structure = Structure::first(false, reals, self.fitter.rows.len);
                 }
                 self.pursue(self.fitter.fit_to(&other, &memberships)?)?;
@@ -82,7 +86,9 @@ impl Move<'_> {
         // Outliers are in no group, so the single law's evidence is cut to the same number of values.
         let grouped = groups.iter().map(Vec::len).sum::<usize>() as f64;
         let (alone, all) = (rows.alone(place), column.iter().filter(|value| !value.is_nan()).count() as f64);
-        let single = alone.log_likelihood * grouped / all.max(1.0) - alone.occam;
+        let idle = form.irrelevant().count();
+        let odds = ((idle + 1) as f64 / (form.families.len() - idle + 1) as f64).ln().max(0.0);
+        let single = alone.log_likelihood * grouped / all.max(1.0) - alone.occam + odds;
         Wish {
             best: best.map_or(present, |term| term.family),
             real: best_term(terms.into_iter().filter(|term| term.family.is_real())).map(|term| term.family),

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 
 use super::embedding::Embedding;
-use super::{Move, labelled};
+use super::{MOST_CORRELATED, Move, labelled};
 use crate::agenda::Control;
 use crate::classes::Covariance;
 use crate::classes::data::{Attribute, spread_over};
@@ -20,7 +20,7 @@ impl Move<'_> {
             _ => components.min(rows.div_ceil(8)),
         };
         // No search will follow to choose a structure, so these starts allow correlations where there are rows for them.
-        let is_tall = self.fitter.rows.attributes.len() < (rows / 10).min(150);
+        let is_tall = self.fitter.rows.attributes.len() < (rows / 10).min(MOST_CORRELATED);
         let correlated = (correlated || (settings.starts().is_some() && is_tall)) && !settings.independent;
         let mixture = self.seeded(&first_form(self.problem, rows, correlated, logarithms), count, false)?;
         self.pursue(mixture)

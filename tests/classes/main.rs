@@ -1,0 +1,10 @@
+//! `abduce cluster` and `abduce predict`, through the real binary. Every table but the penguins is simulated.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod faults;
+mod kinds;
+mod predicting;
+mod reference;
+mod running;
+mod simulated;
