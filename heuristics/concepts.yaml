@@ -380,13 +380,13 @@ rules:
     on: class
     if: [share < 0.3, not regular]
     do: bracket
-    worth: 560
+    worth: 500
     because: "{name} thin out, so ask how far away the next one can be."
   - name: look-between-members
     on: class
     if: [share < 0.5, not regular]
     do: interleave
-    worth: 560
+    worth: 500
     because: "{name} may fall in every gap of a sparser class."
   - name: seek-a-counterexample
     on: conjecture

@@ -66,7 +66,7 @@ impl Rows {
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, title: &str, has_focus: bool) {
         let list = List::new(self.rows.iter().map(|row| row.1.clone())).block(pane(title, has_focus)).scroll_padding(2);
-        let highlight = if has_focus { Style::new().reversed() } else { Style::new() };
+        let highlight = if has_focus { Style::new().cyan().not_dim().reversed() } else { Style::new() };
         frame.render_stateful_widget(list.highlight_style(highlight), area, &mut self.state);
     }
 }

@@ -6,10 +6,11 @@
 mod draw;
 mod screen;
 
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use ratatui::Frame;
-use ratatui::crossterm::event::{self, Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Rect;
 
 pub use draw::{pane, safe};
@@ -86,11 +87,15 @@ impl View {
                 subject.refresh();
                 screen.terminal.draw(|frame| draw::all(frame, self, subject))?;
             }
-            let mut wait =
+            let wait =
                 if self.is_running() { self.due.saturating_duration_since(Instant::now()).min(TICK) } else { TICK };
-            while event::poll(std::mem::take(&mut wait))? {
+            let first = match screen.inputs.recv_timeout(wait) {
+                Err(RecvTimeoutError::Disconnected) => return Ok(Stop::Interrupted),
+                received => received.ok(),
+            };
+            for input in first.into_iter().chain(screen.inputs.try_iter()) {
                 is_stale = true;
-                if let Input::Key(key) = event::read()?
+                if let Input::Key(key) = input
                     && key.kind == KeyEventKind::Press
                     && !self.press(key, subject)
                 {

@@ -1,13 +1,33 @@
 //! The terminal while the view has it. It is put back however the view ends.
 
-use std::io::{self, BufWriter, IsTerminal, Stderr};
+use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event};
 use ratatui::crossterm::{cursor, execute, terminal};
 
+/// Standard error, with its failures ignored. Ratatui would report them there, and panic, if the terminal had gone.
+pub struct Lenient(BufWriter<Stderr>);
+
+impl Write for Lenient {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).or(Ok(bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().or(Ok(()))
+    }
+}
+
 pub struct Screen {
-    pub terminal: Terminal<CrosstermBackend<BufWriter<Stderr>>>,
+    pub terminal: Terminal<CrosstermBackend<Lenient>>,
+    /// Keys and changes of size.
+    pub inputs: Receiver<Event>,
+    is_open: Arc<AtomicBool>,
 }
 
 impl Screen {
@@ -15,7 +35,9 @@ impl Screen {
         if !io::stderr().is_terminal() {
             return Err(io::Error::other("standard error is not one"));
         }
-        let screen = Self { terminal: Terminal::new(CrosstermBackend::new(BufWriter::new(io::stderr())))? };
+        let ((sender, inputs), is_open) = (mpsc::channel(), Arc::new(AtomicBool::new(true)));
+        let terminal = Terminal::new(CrosstermBackend::new(Lenient(BufWriter::new(io::stderr()))))?;
+        let screen = Self { terminal, inputs, is_open: is_open.clone() };
         // A panic's message would be lost with the view's own screen, so that is left first.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -24,12 +46,22 @@ impl Screen {
         }));
         terminal::enable_raw_mode()?;
         execute!(io::stderr(), terminal::EnterAlternateScreen)?;
+        // Polling a terminal that has been closed never returns, so it is left to a thread that nobody waits for.
+        std::thread::Builder::new().spawn(move || -> io::Result<()> {
+            while is_open.load(Ordering::Relaxed) {
+                if event::poll(super::TICK)? {
+                    sender.send(event::read()?).ok();
+                }
+            }
+            Ok(())
+        })?;
         Ok(screen)
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        self.is_open.store(false, Ordering::Relaxed);
         self.terminal.show_cursor().ok();
         restore();
     }

@@ -34,12 +34,12 @@ impl Claim {
             return None;
         }
         let roots = self.roots(lab);
-        let is_slight = (is_shallow && !self.mixes_operations(lab))
+        let is_slight = (is_shallow && !self.mixes_operations(lab) && !matches!(self, Self::AtMost(..)))
             || self.is_routine(lab)
             || self.is_circular(lab)
             || self.is_understated(lab);
         let surcharge =
-            0.2 * excused as f32 + if is_slight { SLIGHT } else { f32::from(is_shallow) - self.surprise(lab) };
+            0.2 * excused as f32 + if is_slight { SLIGHT } else { 1.5 * f32::from(is_shallow) - self.surprise(lab) };
         let topic = if roots.is_empty() { print(self.parts()) } else { print((self.arity(), roots)) };
         let (checked, witness) = (evidence.checked, None);
         Some(Conjecture {
@@ -126,6 +126,8 @@ impl Claim {
         match *self {
             _ if is_denial => -1.0,
             Self::Always(Term::Ways(..), _) => 2.0,
+            // To agree on values that never repeat is far more evidence than to agree on yes and no.
+            Self::Same(_, Some(known)) if lab.concept(known).traits.increasing => 2.5 + bridge,
             Self::Same(..) => 1.0 + bridge,
             Self::Subset(..) => bridge,
             Self::AtMost(Some(low), Some(high)) => {
@@ -165,6 +167,12 @@ impl Claim {
     fn is_routine(&self, lab: &Lab<'_>) -> bool {
         let selects = |id: FrameId| lab.concept(id).traits.selective;
         match *self {
+            // Listing a function's values only gives the function back.
+            Self::Same(Term::Nth(class) | Term::Gap(class), _)
+                if matches!(lab.concept(class).term, Term::Range(_, None)) =>
+            {
+                return true;
+            }
             // Two ways of counting what one operation can do to n.
             Self::Same(Term::Where(..), Some(known))
                 if matches!(lab.concept(known).term, Term::Where(..) | Term::Pairs(..))

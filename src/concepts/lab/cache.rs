@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Horizon, Table};
 use crate::frames::FrameId;
 
-const GENERATION_BYTES: usize = 128 << 20;
+const GENERATION_BYTES: usize = 96 << 20;
 
 type Key = (FrameId, Horizon);
 

@@ -9,6 +9,9 @@ use crate::frames::FrameId as Id;
 /// The most members that a collection's table holds, beside 20 for each argument.
 const SPARE_MEMBERS: usize = 40_000;
 
+/// The last member of a bag, and what the others combine to.
+type LastPart = Option<(u32, u32)>;
+
 /// Membership as an entry. Where a part has no value, the number is no member.
 fn member(entries: [u64; 2], holds: bool) -> u64 {
     if entries.contains(&UNKNOWN) { UNKNOWN } else { holds.into() }
@@ -293,15 +296,14 @@ impl Lab<'_> {
         Some(counts)
     }
 
-    /// For each number, how many bags of members combine to it; and for one such bag, its last member and what the
-    /// others combine to.
+    /// For each number, how many bags of members combine to it; and the last part of one such bag.
     fn ways(
         &self,
         operation: Id,
         class: &Table,
         repeats: Repeats,
         fuel: &mut Fuel,
-    ) -> Option<(Vec<u64>, Vec<Option<(u32, u32)>>)> {
+    ) -> Option<(Vec<u64>, Vec<LastPart>)> {
         let (operator, top) = (self.operator(operation), class.known());
         let identity = self.concept(operation).traits.identity?;
         let (mut ways, mut last) = (vec![0_u64; top + 1], vec![None; top + 1]);

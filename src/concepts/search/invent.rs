@@ -173,7 +173,8 @@ impl Lab<'_> {
             Splits(operation, _) | Pairs(operation, _) => builds(operation) && of(operation).commutative,
             Ways(operation, ..) | Parts(operation, ..) => builds(operation) && folds(operation),
             Inverse(function) => of(function).increasing,
-            // An increasing function of f has its extremes where f has them.
+            // An inverse sets a record at every value, and an increasing function of f has its extremes where f has them.
+            Records(f) if matches!(self.concept(*f).term, Inverse(_)) => false,
             Where(f, _) | Records(f) => !matches!(self.concept(*f).term, Compose(outer, _) if of(&outer).increasing),
             Range(function, _) => of(function).growing,
             _ => true,
