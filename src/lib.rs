@@ -4,6 +4,7 @@ pub mod agenda;
 pub mod classes;
 pub mod cli;
 pub mod concepts;
+pub mod discover;
 pub mod error;
 pub mod frames;
 pub mod heuristics;

@@ -1,8 +1,8 @@
-//! `abduce demo`: laws from tables that are built into the binary.
+//! `abduce demo`: laws and classes from tables that are built into the binary.
 
 use std::collections::BTreeMap;
 
-use super::{Session, laws};
+use super::{Session, discover, laws};
 use crate::Result;
 use crate::laws::Settings;
 use crate::table::{ReadOptions, Table};
@@ -17,6 +17,19 @@ const TABLES: [(&str, &str, &str); 2] = [
     ),
 ];
 
+const FAMILIES: (&str, &str, &str) = (
+    "orbits.csv",
+    include_str!("../../datasets/orbits.csv"),
+    "Planets and moons, with no word of what each one orbits",
+);
+
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Shown {
+    Laws(Box<crate::laws::Findings>),
+    Discovery(Box<crate::discover::Discovery>),
+}
+
 #[derive(clap::Args)]
 pub struct Arguments {}
 
@@ -29,7 +42,13 @@ pub fn run(_: &Arguments, session: &Session) -> Result<()> {
             session,
         )?;
         text += &format!("{title}\n{}\n{}\n", "─".repeat(title.len()), laws::report(&findings));
-        results.insert(name, findings);
+        results.insert(name, Shown::Laws(Box::new(findings)));
     }
-    session.finish(&results, || text + "Now try a table of your own: abduce laws TABLE")
+    let (name, content, title) = FAMILIES;
+    let unlabelled = ReadOptions { ignore: vec!["primary".to_owned()], ..ReadOptions::default() };
+    let found =
+        discover::find(&Table::from_bytes(name, content.as_bytes(), &unlabelled)?, &Default::default(), session)?;
+    text += &format!("{title}\n{}\n{}\n", "─".repeat(title.len()), discover::report(&found));
+    results.insert(name, Shown::Discovery(Box::new(found)));
+    session.finish(&results, || text + "Now try a table of your own: abduce discover TABLE")
 }

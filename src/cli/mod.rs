@@ -3,6 +3,7 @@
 mod batch;
 mod cluster;
 mod demo;
+mod discover;
 mod explore;
 mod inspect;
 mod laws;
@@ -52,6 +53,12 @@ enum Command {
   abduce cluster stars.parquet --out output        Save the memberships and the model
   abduce cluster iris.csv --classes 3              Ask for three classes")]
     Cluster(cluster::Arguments),
+    /// Find the classes and the laws of a table together
+    #[command(before_help = "Examples:
+  abduce discover orbits.csv --ignore primary      Find families of rows, and the law that they obey
+  abduce discover spring.csv --target force        Find where one law gives way to another
+  abduce discover samples.csv --out output         Save each row's memberships")]
+    Discover(discover::Arguments),
     /// Invent concepts and conjectures in mathematics
     #[command(before_help = "Examples:
   abduce explore                               Start from sets
@@ -118,6 +125,7 @@ fn dispatch(command: &Command, session: &Session) -> Result<bool> {
         Command::Batch(arguments) => return batch::run(arguments, session),
         Command::Laws(arguments) => laws::run(arguments, session),
         Command::Cluster(arguments) => cluster::run(arguments, session),
+        Command::Discover(arguments) => discover::run(arguments, session),
         Command::Explore(arguments) => explore::run(arguments, session),
         Command::Predict(arguments) => predict::run(arguments, session),
         Command::Demo(arguments) => demo::run(arguments, session),

@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
 }
 
 /// Appends a comma and `weight` to six decimals, less trailing zeros. It is ten times as fast as `write!`.
-fn push_weight(text: &mut Vec<u8>, weight: f64) {
+pub fn push_weight(text: &mut Vec<u8>, weight: f64) {
     match (weight * 1e6 + 0.5) as u32 {
         0 => text.extend(b",0"),
         1_000_000.. => text.extend(b",1"),

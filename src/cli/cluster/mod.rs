@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+pub use memberships::push_weight;
 pub use predict::predict;
 
 use super::Session;
@@ -20,7 +21,8 @@ use crate::text::suggestion;
 
 /// The name of the saved model under `--out`.
 pub const MODEL: &str = "model.json";
-const MEMBERSHIPS: &str = "memberships.csv";
+/// The name of the rows' memberships under `--out`.
+pub const MEMBERSHIPS: &str = "memberships.csv";
 const CHECKPOINT: &str = "checkpoint.json";
 
 #[derive(clap::Args)]

@@ -1,0 +1,109 @@
+//! An account of a column: classes, their laws, and how well they explain it. The law finder is the M-step of its EM.
+
+use rayon::prelude::*;
+
+use super::curve::Curve;
+use super::groups::{Chance, Gate, Misfit, Mixture, Weights};
+use super::sample::{Marginal, Sample, median};
+
+/// Residuals below this share of the value are the rounding of arithmetic.
+const FINEST: f64 = 1e-12;
+const ITERATIONS: usize = 12;
+const LEAST_ROWS: usize = 3;
+/// The rows that one thread weighs at a time.
+const PIECE: usize = 4096;
+
+/// Laws for classes of rows.
+#[derive(Clone)]
+pub struct Account {
+    /// One for each class, or one that they share.
+    pub curves: Vec<Curve>,
+    pub gate: Option<Gate>,
+    pub mixture: Mixture,
+    marginal: Marginal,
+    /// The nats that it saves on the sample.
+    pub fit: f64,
+    /// The same, less what it takes to state.
+    pub gain: f64,
+    /// A class that cannot be told from another, or has next to no rows.
+    pub needless: Option<usize>,
+}
+
+impl Account {
+    /// One law for all the rows.
+    pub fn whole(sample: &Sample, curve: Curve) -> Self {
+        Self::weigh(sample, vec![curve], std::slice::from_ref(&sample.rows), None)
+    }
+
+    /// EM over the residuals of laws that were fitted to `members`. They all give the same column.
+    pub fn weigh(sample: &Sample, curves: Vec<Curve>, members: &[Vec<usize>], gate: Option<Gate>) -> Self {
+        let marginal = Marginal::new(sample, curves[0].outcome);
+        let deviation = |(class, rows): (usize, &Vec<usize>)| {
+            let rows = &rows[..rows.len().min(sample.rows.len())];
+            let misfit = curves[class % curves.len()].misfit(sample, &marginal, class, rows);
+            median(misfit.residuals.iter().map(|residual| residual.abs())).unwrap_or(1.0).clamp(FINEST, 10.0)
+        };
+        let mixture = Mixture::new(members.iter().enumerate().map(deviation).collect());
+        let mut account = Self { curves, gate, mixture, marginal, fit: 0.0, gain: 0.0, needless: None };
+
+        let (misfits, chance) = account.misfits(sample, &sample.rows);
+        let Self { curves, gate, mixture, .. } = &mut account;
+        let mut weights = Weights::default();
+        for _ in 0..ITERATIONS {
+            let homes = gate.as_ref().map(|gate| gate.homes(sample, &sample.rows));
+            weights = mixture.expect(&misfits, &chance, homes.as_deref());
+            mixture.maximise(&misfits, &weights, curves.len() == 1, 1.0, FINEST);
+            if let Some(gate) = gate {
+                gate.place(sample, &sample.rows, |range, row| mixture.fit_of(range, &misfits[range], &chance, row));
+            }
+        }
+        let rows = sample.rows.len();
+        let price = curves.iter().map(|curve| curve.price).sum::<f64>()
+            + members.len() as f64 * (rows as f64).ln()
+            + gate.as_ref().map_or(0.0, |gate| gate.price(rows));
+        account.needless = mixture.needless(&misfits, &weights, LEAST_ROWS);
+        account.fit = weights.fit();
+        account.gain = account.fit - price;
+        account
+    }
+
+    pub fn outcome(&self) -> usize {
+        self.curves[0].outcome
+    }
+
+    pub fn classes(&self) -> usize {
+        self.mixture.shares.len()
+    }
+
+    fn misfits(&self, sample: &Sample, rows: &[usize]) -> (Vec<Misfit>, Chance) {
+        let misfit = |class: usize| self.curves[class % self.curves.len()].misfit(sample, &self.marginal, class, rows);
+        let values = rows.iter().map(|&row| sample.values(self.outcome())[row]);
+        ((0..self.classes()).map(misfit).collect(), Chance::new(&self.marginal, values))
+    }
+
+    /// The memberships of these rows.
+    pub fn weights(&self, sample: &Sample, rows: &[usize]) -> Weights {
+        let weigh = |rows: &[usize]| {
+            let ((misfits, chance), homes) =
+                (self.misfits(sample, rows), self.gate.as_ref().map(|own| own.homes(sample, rows)));
+            self.mixture.expect(&misfits, &chance, homes.as_deref())
+        };
+        let mut all = Weights { classes: vec![Vec::new(); self.classes()], ..Weights::default() };
+        for piece in rows.par_chunks(PIECE).map(weigh).collect::<Vec<_>>() {
+            all.classes.iter_mut().zip(piece.classes).for_each(|(all, own)| all.extend(own));
+            all.strays.extend(piece.strays);
+            all.ratios.extend(piece.ratios);
+        }
+        all
+    }
+
+    /// The rows of each class by its law, for the next fit. A needless class gives its rows to the others.
+    pub fn members(&self, sample: &Sample, rows: &[usize]) -> Vec<Vec<usize>> {
+        let Some(needless) = self.needless else { return self.weights(sample, rows).members(rows) };
+        let mut fewer = self.clone();
+        fewer.mixture.shares[needless] = 0.0;
+        let mut members = fewer.weights(sample, rows).members(rows);
+        members.remove(needless);
+        members
+    }
+}

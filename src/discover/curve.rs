@@ -1,0 +1,129 @@
+//! A law of the law finder's, made ready to say how far each row lies from it.
+
+use super::groups::{Misfit, price};
+use super::sample::{Marginal, Sample};
+use crate::laws::formula::{Sum, parse};
+use crate::laws::{ByGroup, Law};
+
+/// What the classes are called in a table that is handed to the law finder.
+pub const HANDED: &str = "discovered_class";
+/// The nats that it takes to mention a column or a function.
+const MENTION: f64 = 3.0;
+/// An absolute value hides a boundary, which is better stated as one.
+const HIDDEN_BOUNDARY: f64 = 20.0;
+
+/// Where one of a formula's names gets its value.
+#[derive(Clone)]
+enum Source {
+    Column(usize),
+    /// A constant for each class.
+    Class(Vec<f64>),
+    /// A constant for each label of one of the table's own columns.
+    Label(usize, Vec<f64>),
+}
+
+/// A law solved for one column.
+#[derive(Clone)]
+pub struct Curve {
+    pub outcome: usize,
+    formula: Sum,
+    sources: Vec<Source>,
+    /// The value above which errors grow with the value: 0 if they always do, and infinite if they never do.
+    knee: f64,
+    /// The nats that it takes to state.
+    pub price: f64,
+}
+
+impl Curve {
+    /// `None` for a law that gives no column, such as a common divisor.
+    pub fn new(law: &Law, sample: &Sample) -> Option<Self> {
+        let columns = &sample.table.columns;
+        let find = |symbol: &str| columns.iter().position(|column| column.symbol == symbol);
+        let constant = |own: &ByGroup| {
+            let value = |label: &String| own.values.get(label).copied().unwrap_or(f64::NAN);
+            if own.by == HANDED {
+                return Some(Source::Class((1..=own.values.len()).map(|class| value(&class.to_string())).collect()));
+            }
+            let place = find(&own.by)?;
+            Some(Source::Label(place, columns[place].labels()?.names.iter().map(value).collect()))
+        };
+        let inputs = law.ranges.iter().skip(1).map(|own| Some((&own.symbol, Source::Column(find(&own.symbol)?))));
+        let constants = law.formula_constants.iter().map(|(name, own)| Some((name, constant(own)?)));
+        let (names, sources): (Vec<&String>, Vec<Source>) = inputs.chain(constants).collect::<Option<_>>()?;
+        let text = law.formula.as_ref()?;
+        let formula = parse(text, &|name| names.iter().position(|own| *own == name)).ok()?;
+        let knee = match (law.scatter.absolute, law.scatter.relative) {
+            (Some(absolute), Some(relative)) if relative > 0.0 => absolute / relative,
+            (None, Some(_)) => 0.0,
+            _ => f64::INFINITY,
+        };
+        let numbers =
+            law.fitted.len() as f64 * price(law.scatter.share, law.scatter.rows.min(sample.rows.len()) as f64);
+        let price = MENTION * formula.mentions() as f64 + numbers + HIDDEN_BOUNDARY * f64::from(text.contains("Abs("));
+        let outcome = find(&law.solved_for).filter(|place| sample.numeric.contains(place))?;
+        Some(Self { outcome, formula, sources, knee, price })
+    }
+
+    /// How many of its constants differ by class.
+    pub fn class_constants(&self) -> usize {
+        self.sources.iter().filter(|source| matches!(source, Source::Class(_))).count()
+    }
+
+    /// The columns that it needs, after the one that it gives.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        let column = |source: &Source| match source {
+            Source::Column(place) | Source::Label(place, _) => Some(*place),
+            Source::Class(_) => None,
+        };
+        [self.outcome].into_iter().chain(self.sources.iter().filter_map(column))
+    }
+
+    /// Its value at a row, where `constant` picks among the values of a constant that differs by class.
+    fn at(&self, sample: &Sample, row: usize, constant: impl Fn(&[f64]) -> f64) -> f64 {
+        let value = |name: usize| match &self.sources[name] {
+            Source::Column(place) => sample.values(*place)[row],
+            Source::Class(values) => constant(values),
+            Source::Label(place, values) => {
+                let code = sample.table.columns[*place].labels().map(|labels| labels.codes[row] as usize);
+                code.and_then(|code| values.get(code).copied()).unwrap_or(f64::NAN)
+            }
+        };
+        self.formula.at(&value, &|_| None)
+    }
+
+    pub fn predict(&self, sample: &Sample, class: usize, row: usize) -> f64 {
+        self.at(sample, row, |values| values.get(class).copied().unwrap_or(f64::NAN))
+    }
+
+    /// How far these rows lie from it, if they are of `class`.
+    pub fn misfit(&self, sample: &Sample, marginal: &Marginal, class: usize, rows: &[usize]) -> Misfit {
+        let miss = |&row: &usize| {
+            let (value, expected) = (sample.values(self.outcome)[row], self.predict(sample, class, row));
+            let width = if self.knee.is_finite() { self.knee.hypot(expected) } else { marginal.spread };
+            let (residual, width) = if self.knee == 0.0 {
+                ((value / expected).ln(), value.abs())
+            } else {
+                ((value - expected) / width, width)
+            };
+            let has_gap = || self.columns().any(|own| sample.values(own).get(row).is_some_and(|own| own.is_nan()));
+            match residual.is_finite() && width > 0.0 {
+                true => (residual, 1.0 / width),
+                false => (if has_gap() { f64::NAN } else { f64::INFINITY }, 0.0),
+            }
+        };
+        let (residuals, slopes) = rows.iter().map(miss).unzip();
+        Misfit { residuals, slopes }
+    }
+
+    /// The value of its one constant by class that would put a row of `class` exactly on it, by Newton's method.
+    pub fn implied_constant(&self, sample: &Sample, class: usize, row: usize) -> Option<f64> {
+        let own = |source: &Source| if let Source::Class(values) = source { values.get(class).copied() } else { None };
+        let mut constant = self.sources.iter().find_map(own)?;
+        let miss = |constant: f64| self.at(sample, row, |_| constant) - sample.values(self.outcome)[row];
+        for _ in 0..6 {
+            let nudge = 1e-6 * constant;
+            constant -= miss(constant) * nudge / (miss(constant + nudge) - miss(constant));
+        }
+        Some(constant)
+    }
+}

@@ -1,0 +1,188 @@
+//! EM over residuals: a mixture of regressions (Quandt 1972) with Student's errors and a background for strays.
+//!
+//! Every likelihood is a ratio to the column's own density. So any two accounts of a column compare, and 0 is chance.
+
+use crate::discover::sample::{Marginal, median};
+
+/// Two curves are two classes only if the typical row of each lies this many deviations from the other.
+const APART: f64 = 4.0;
+
+/// How far some rows lie from one curve.
+#[derive(Clone)]
+pub struct Misfit {
+    /// NaN where the row has a gap, and infinite where the curve has no value.
+    pub residuals: Vec<f64>,
+    /// How fast each residual changes with the column's value.
+    pub slopes: Vec<f64>,
+}
+
+/// What chance says of the same rows.
+pub struct Chance {
+    densities: Vec<f64>,
+    /// No density can be higher, since the column is recorded in steps.
+    ceiling: f64,
+}
+
+impl Chance {
+    pub fn new(marginal: &Marginal, values: impl Iterator<Item = f64>) -> Self {
+        let density = |value: f64| if value.is_nan() { value } else { marginal.density(value) };
+        Self { densities: values.map(density).collect(), ceiling: 1.0 / marginal.step }
+    }
+
+    pub fn density(&self, row: usize) -> f64 {
+        self.densities[row]
+    }
+}
+
+/// How the rows are shared among some curves.
+#[derive(Clone)]
+pub struct Mixture {
+    /// Each curve's share of the rows that follow any.
+    pub shares: Vec<f64>,
+    pub deviations: Vec<f64>,
+    /// The share of the rows that follow none.
+    pub background: f64,
+}
+
+/// The result of an E-step.
+#[derive(Clone, Default)]
+pub struct Weights {
+    /// By class and then by row. They assume that the row is no stray.
+    pub classes: Vec<Vec<f64>>,
+    /// The probability that each row follows no curve.
+    pub strays: Vec<f64>,
+    /// Each row's likelihood over chance's. NaN for a row with a gap.
+    pub ratios: Vec<f64>,
+}
+
+impl Weights {
+    /// The most probable class of a row.
+    pub fn class(&self, row: usize) -> usize {
+        let weight = |class: usize| self.classes[class][row];
+        (1..self.classes.len()).fold(0, |best, class| if weight(class) > weight(best) { class } else { best })
+    }
+
+    /// The rows of each class, less strays and rows with gaps. `rows` names them.
+    pub fn members(&self, rows: &[usize]) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.classes.len()];
+        self.followers().for_each(|at| members[self.class(at)].push(rows[at]));
+        members
+    }
+
+    fn followers(&self) -> impl Iterator<Item = usize> {
+        (0..self.strays.len()).filter(|&at| self.strays[at] < 0.5 && !self.ratios[at].is_nan())
+    }
+
+    /// The nats saved over chance.
+    pub fn fit(&self) -> f64 {
+        self.ratios.iter().filter(|ratio| !ratio.is_nan()).map(|ratio| ratio.ln()).sum()
+    }
+
+    /// A row's weight in the fit of one class.
+    pub fn own(&self, class: usize, row: usize) -> f64 {
+        if self.ratios[row].is_nan() { 0.0 } else { self.classes[class][row] * (1.0 - self.strays[row]) }
+    }
+}
+
+/// The nats that it takes to state one number, fitted to `rows` rows that scatter by `share` of their spread.
+pub fn price(share: f64, rows: f64) -> f64 {
+    (1.0 / share.max(1e-9)).ln_1p() + 0.5 * rows.max(1.0).ln()
+}
+
+/// Student's density with four degrees of freedom.
+fn student(z: f64) -> f64 {
+    let base = 1.0 + 0.25 * z * z;
+    0.375 / (base * base * base.sqrt())
+}
+
+/// What a row at `z` deviations counts for in a fit with those errors.
+pub fn pull(z: f64) -> f64 {
+    5.0 / (4.0 + z * z)
+}
+
+impl Mixture {
+    /// Equal shares.
+    pub fn new(deviations: Vec<f64>) -> Self {
+        Self { shares: vec![1.0 / deviations.len() as f64; deviations.len()], deviations, background: 0.02 }
+    }
+
+    /// The likelihood of a row under one curve, over chance's.
+    fn ratio(&self, class: usize, misfit: &Misfit, chance: &Chance, row: usize) -> f64 {
+        let deviation = self.deviations[class];
+        let density = student(misfit.residuals[row] / deviation) / deviation * misfit.slopes[row];
+        (if density > chance.ceiling { chance.ceiling } else { density }) / chance.densities[row]
+    }
+
+    /// The log likelihood of a row that follows one curve or is a stray.
+    pub fn fit_of(&self, class: usize, misfit: &Misfit, chance: &Chance, row: usize) -> f64 {
+        ((1.0 - self.background) * self.ratio(class, misfit, chance, row) + self.background).ln()
+    }
+
+    /// The E-step. `homes` holds each row's class where a boundary has decided it.
+    pub fn expect(&self, misfits: &[Misfit], chance: &Chance, homes: Option<&[Option<usize>]>) -> Weights {
+        let count = chance.densities.len();
+        let mut weights = Weights {
+            classes: vec![vec![0.0; count]; misfits.len()],
+            strays: vec![0.0; count],
+            ratios: vec![0.0; count],
+        };
+        for row in 0..count {
+            let home = homes.and_then(|homes| homes[row]);
+            let prior = |class: usize| home.map_or(self.shares[class], |home| f64::from(home == class));
+            let mut total = 0.0;
+            for (class, misfit) in misfits.iter().enumerate().filter(|(class, _)| prior(*class) > 0.0) {
+                weights.classes[class][row] = prior(class) * self.ratio(class, misfit, chance, row);
+                total += weights.classes[class][row];
+            }
+            for (class, own) in weights.classes.iter_mut().enumerate() {
+                own[row] = if total > 0.0 && total.is_finite() { own[row] / total } else { prior(class) };
+            }
+            weights.ratios[row] = (1.0 - self.background) * total + self.background;
+            weights.strays[row] = if total.is_nan() { 0.0 } else { self.background / weights.ratios[row] };
+        }
+        weights
+    }
+
+    /// The M-step for all but the curves, each of which has used up `fitted` rows. No deviation goes under `floor`.
+    pub fn maximise(&mut self, misfits: &[Misfit], weights: &Weights, is_tied: bool, fitted: f64, floor: f64) {
+        let sums = |(class, misfit): (usize, &Misfit)| {
+            let rows = misfit.residuals.iter().enumerate().filter(|(_, residual)| residual.is_finite());
+            rows.fold((0.0, 0.0), |(size, squares), (row, residual)| {
+                let own = weights.own(class, row);
+                (size + own, squares + own * pull(residual / self.deviations[class]) * residual * residual)
+            })
+        };
+        let sums: Vec<(f64, f64)> = misfits.iter().enumerate().map(sums).collect();
+        let (size, squares) = sums.iter().fold((0.0, 0.0), |all, own| (all.0 + own.0, all.1 + own.1));
+        for (class, own) in sums.iter().enumerate() {
+            let (rows, squares) =
+                if is_tied { (size - fitted * sums.len() as f64, squares) } else { (own.0 - fitted, own.1) };
+            self.deviations[class] = (squares / rows.max(0.5)).sqrt().max(floor);
+            self.shares[class] = (own.0 + 1e-3) / (size + 1e-3 * sums.len() as f64);
+        }
+        let strays: f64 = weights.strays.iter().sum();
+        self.background = (strays + 0.2) / (strays + size + 0.4);
+    }
+
+    pub fn remove(&mut self, class: usize) {
+        self.deviations.remove(class);
+        let left = 1.0 - self.shares.remove(class);
+        self.shares.iter_mut().for_each(|share| *share /= left);
+    }
+
+    /// A class that is too small, or the smaller of two whose rows would fit each other's curve.
+    pub fn needless(&self, misfits: &[Misfit], weights: &Weights, least_rows: usize) -> Option<usize> {
+        let members = weights.members(&(0..weights.strays.len()).collect::<Vec<_>>());
+        let fits = |rows: usize, curve: usize| {
+            let distances = members[rows].iter().map(|&row| misfits[curve].residuals[row].abs());
+            median(distances).is_some_and(|distance| distance < APART * self.deviations[curve])
+        };
+        let mut classes: Vec<usize> = (0..misfits.len()).collect();
+        classes.sort_by_key(|&class| members[class].len());
+        let is_needless = |&(place, &class): &(usize, &usize)| {
+            members[class].len() < least_rows
+                || classes[place + 1..].iter().any(|&other| fits(class, other) || fits(other, class))
+        };
+        classes.iter().enumerate().find(is_needless).map(|(_, &class)| class).filter(|_| classes.len() > 1)
+    }
+}

@@ -1,0 +1,160 @@
+//! Handing rows to the law finder and to the clusterer, and taking their results back.
+
+use std::collections::BTreeMap;
+
+use super::curve::HANDED;
+use super::groups::Weights;
+use super::sample::{Marginal, Sample, class_column, select};
+use crate::agenda::{Control, Stop};
+use crate::heuristics::Heuristics;
+use crate::laws::formula::Style;
+use crate::laws::{self, Findings, Fitted, Law, NoiseKind, Range, Scatter, SetAside};
+use crate::table::Table;
+use crate::text::significant;
+use crate::{Result, classes};
+
+/// One call on another engine.
+pub struct Handover<'a> {
+    pub sample: &'a Sample<'a>,
+    pub heuristics: &'a Heuristics,
+    pub control: Control,
+    /// The column that the user wants explained.
+    pub target: Option<usize>,
+    /// Its slice of the budget, in rough seconds of one core. Without one, the deadline ends it.
+    pub effort: Option<f64>,
+}
+
+impl Handover<'_> {
+    fn find(&self, table: &Table, target: Option<usize>, effort: Option<f64>) -> Result<Findings> {
+        let target = target.map(|column| self.sample.name(column).to_owned());
+        let settings = laws::Settings { target, effort, ..Default::default() };
+        laws::find_with(table, &settings, self.heuristics, &self.control, &mut |_, _| {})
+    }
+
+    /// The laws of the table as it is.
+    pub fn whole_laws(&self) -> Result<Findings> {
+        self.find(self.sample.table, self.target, self.effort)
+    }
+
+    /// The laws of these rows, with their classes as one more label column.
+    pub fn shared_laws(&self, members: &[Vec<usize>]) -> Result<Findings> {
+        let labelled = members.iter().enumerate().flat_map(|(class, rows)| rows.iter().map(move |&row| (row, class)));
+        let mut labelled: Vec<(usize, usize)> = labelled.collect();
+        labelled.sort_unstable();
+        let rows: Vec<usize> = labelled.iter().map(|own| own.0).collect();
+        let mut table = select(self.sample.table, &rows)?;
+        table.columns.insert(0, class_column(HANDED, members.len(), labelled.iter().map(|own| own.1))?);
+        let mut findings = self.find(&table, self.target, self.effort)?;
+        // That a column differs between classes that were found from it is no finding.
+        let is_finding = |law: &Law| law.ranges.len() > 1 || !goes_by_class(law);
+        findings.laws.retain(is_finding);
+        findings.approximations.retain(is_finding);
+        Ok(self.restored(findings, &rows))
+    }
+
+    /// A law for `outcome` in each class, in order. There are none if any class lacks one.
+    pub fn separate_laws(&self, members: &[Vec<usize>], outcome: usize) -> Result<Option<Findings>> {
+        let mut all: Option<Findings> = None;
+        for rows in members {
+            let mut rows = rows.clone();
+            rows.sort_unstable();
+            let effort = self.effort.map(|effort| effort / members.len() as f64);
+            let mut own = self.restored(self.find(&select(self.sample.table, &rows)?, Some(outcome), effort)?, &rows);
+            own.laws.retain(|law| law.formula.is_some());
+            if own.laws.is_empty() && own.approximations.is_empty() {
+                own.laws.push(level(self.sample, outcome, &rows));
+            }
+            own.laws.truncate(1);
+            own.approximations.clear();
+            own.notes.clear();
+            let is_lawless = own.laws.is_empty();
+            let all = match &mut all {
+                None => all.insert(own),
+                Some(all) => {
+                    all.laws.append(&mut own.laws);
+                    all.work += own.work;
+                    all.stopped = if own.stopped == Stop::Finished { all.stopped } else { own.stopped };
+                    all
+                }
+            };
+            if is_lawless {
+                all.laws.clear();
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    /// Findings on some rows, with the rows that were set aside named as in the whole table.
+    fn restored(&self, mut findings: Findings, rows: &[usize]) -> Findings {
+        for law in findings.laws.iter_mut().chain(&mut findings.approximations) {
+            let own: Vec<usize> = law.set_aside.lines.iter().filter_map(|line| rows.get(line - 1).copied()).collect();
+            law.set_aside.lines = own.iter().map(|&row| self.sample.table.line(row)).collect();
+            law.set_aside.names = own.iter().map(|&row| self.sample.table.row_name(row)).collect();
+        }
+        findings
+    }
+
+    /// The clusterer's classes in all the columns but `left_out`, with each row's memberships. `None` if there is
+    /// nothing to classify.
+    pub fn clusters(&self, left_out: &[usize]) -> Option<(classes::Report, Weights)> {
+        let mut table = std::borrow::Cow::Borrowed(self.sample.table);
+        for &column in left_out {
+            table.to_mut().columns.retain(|own| own.name != self.sample.name(column));
+        }
+        let settings = classes::Settings::default();
+        let found = classes::find(&table, &settings, self.heuristics, &self.control, None, &mut |_, _| {}).ok()?;
+        let prediction = found.classifier.on(&table).ok()?.predict(0..table.rows);
+        let mut strays = prediction.outlier;
+        strays.resize(table.rows, 0.0);
+        Some((found.report, Weights { classes: prediction.weights, strays, ratios: vec![1.0; table.rows] }))
+    }
+}
+
+/// Whether a law has a constant for each of the classes that were handed over.
+pub fn goes_by_class(law: &Law) -> bool {
+    law.formula_constants.values().any(|constant| constant.by == HANDED)
+}
+
+/// The law that a column is constant on some rows, as on a plateau. The law finder calls that no law.
+fn level(sample: &Sample, outcome: usize, rows: &[usize]) -> Law {
+    let column = &sample.table.columns[outcome];
+    let values = super::sample::sorted(rows.iter().map(|&row| sample.values(outcome)[row]));
+    let count = values.len() as f64;
+    let value = values.iter().sum::<f64>() / count;
+    let deviation = (values.iter().map(|own| (own - value).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt();
+    let (symbol, unit) = (column.symbol.clone(), column.unit.as_ref().map(ToString::to_string));
+    let (share, standard_error) = (deviation / Marginal::new(sample, outcome).spread, deviation / count.sqrt());
+    let [least, most] = [values.first(), values.last()].map(|end| end.copied().unwrap_or(value));
+    let equation = |style: Style| format!("{} = {}", style.name(column), significant(value, 5));
+    Law {
+        lhs: symbol.clone(),
+        rhs: value.to_string(),
+        target: Some(symbol.clone()),
+        constants: BTreeMap::new(),
+        whole_numbers: BTreeMap::new(),
+        text: equation(Style::Text),
+        latex: equation(Style::Latex),
+        solved_for: symbol.clone(),
+        formula: Some(value.to_string()),
+        formula_constants: BTreeMap::new(),
+        python: Some(format!("def predict_{symbol}():\n    return {value}\n")),
+        fitted: vec![Fitted { name: None, group: None, is_exponent: false, value, standard_error, unit: unit.clone() }],
+        scatter: Scatter {
+            noise: NoiseKind::Additive,
+            absolute: Some(deviation),
+            relative: None,
+            share,
+            rows: values.len(),
+        },
+        unseen: None,
+        exact: least == most,
+        patterned: false,
+        evidence: -count * share.max(1e-15).log2(),
+        ranges: vec![Range { symbol, name: column.name.clone(), unit, least, most }],
+        set_aside: SetAside::default(),
+        by_size: Vec::new(),
+        rivals: Vec::new(),
+        derivation: Vec::new(),
+    }
+}

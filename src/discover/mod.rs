@@ -1,0 +1,87 @@
+//! Classes and laws together: the engines on one table, under one agenda and one budget.
+//!
+//! Stand-in regressions propose divisions of the rows (`groups`). The law finder gives them laws (`handover`), and EM
+//! over the laws' residuals weighs the result and moves the rows (`account`). A division stands only if it describes
+//! the table more briefly than any one formula. `words` then says what the classes are, and what holds of every row.
+//!
+//! ```
+//! use abduce::discover::{self, Difference, Settings};
+//! use abduce::table::{Cells, Table};
+//!
+//! let volts: Vec<f64> = (0..40).map(|row| 1.0 + f64::from(row * 17 % 40) / 4.0).collect();
+//! let amps = volts.iter().zip([2.2, 4.7].iter().cycle()).map(|(volts, ohms)| volts / ohms).collect();
+//! let table = Table::from_columns("wires", [("V", Cells::numbers(volts)), ("I", Cells::numbers(amps))])?;
+//!
+//! let found = discover::find(&table, &Settings::default())?;
+//! assert_eq!((found.classes, found.differ_in), (2, Difference::Constants));
+//! # Ok::<(), abduce::Error>(())
+//! ```
+
+mod account;
+mod curve;
+mod groups;
+mod handover;
+mod result;
+mod sample;
+mod search;
+mod words;
+
+pub use result::{Boundary, Class, Conjecture, Difference, Discovery, Memberships, Turn};
+pub use search::VOCABULARY;
+
+use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
+use crate::heuristics::Heuristics;
+use crate::table::Table;
+use crate::{Error, Result, classes};
+use search::{Search, Stage};
+
+/// The default budget, in rough seconds of one core.
+const USUAL_EFFORT: f64 = 12.0;
+
+/// The settings of one run.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Discovering")]
+#[non_exhaustive]
+pub struct Settings {
+    /// The column that the laws should give [default: any]
+    #[arg(long, value_name = "COLUMN")]
+    pub target: Option<String>,
+    /// The budget of work for all the engines, in rough seconds of one core [default: 12]
+    #[arg(long, value_name = "SECONDS")]
+    pub effort: Option<f64>,
+}
+
+/// Finds the classes, laws and conjectures of a table by the built-in rules. One class and no law is a result.
+///
+/// # Errors
+/// If the settings name a column that the table lacks, or one of text.
+pub fn find(table: &Table, settings: &Settings) -> Result<Discovery> {
+    find_with(table, settings, &Heuristics::default(), &Control::default(), &mut |_, _| {})
+}
+
+/// [`find`], with a choice of rules, a seed, a deadline, an interrupt, and a listener for progress.
+pub fn find_with(
+    table: &Table,
+    settings: &Settings,
+    heuristics: &Heuristics,
+    control: &Control,
+    listener: &mut Listener,
+) -> Result<Discovery> {
+    if settings.effort.is_some_and(|effort| !(effort > 0.0 && effort.is_finite())) {
+        return Err(Error::Usage("--effort must be a number of seconds above 0".into()));
+    }
+    let rules = heuristics.rules(&[&VOCABULARY])?;
+    heuristics.rules(&[&classes::VOCABULARY])?;
+    let target = settings.target.as_ref().map(|name| table.find(name)).transpose()?;
+    let sample = sample::Sample::draw(table, control.seed);
+    let effort = settings.effort.or(control.deadline.is_none().then_some(USUAL_EFFORT));
+    let budget = Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None };
+    let mut agenda = Agenda::new(rules, control.clone(), budget);
+    let mut search = Search::new(&sample, heuristics, target, effort, &mut agenda.board());
+    let mut stopped = Stop::Finished;
+    for stage in Stage::ALL {
+        search.open(stage, &mut agenda.board());
+        stopped = agenda.run(&mut search, listener);
+    }
+    search.conclude(&agenda, stopped)
+}

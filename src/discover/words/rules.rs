@@ -1,0 +1,167 @@
+//! A rule for each class, from a tree on the columns and on the terms that the laws have brought.
+
+use super::tree::{Examples, Leaf, Test};
+use crate::discover::account::Account;
+use crate::discover::groups::Weights;
+use crate::discover::handover::goes_by_class;
+use crate::discover::sample::Sample;
+use crate::laws::Law;
+use crate::text::significant;
+
+const FOLDS: usize = 5;
+/// A label column with more labels than this is not tested.
+const MOST_LABELS: usize = 30;
+const MOST_FEATURES: usize = 150;
+
+/// The classes in words.
+pub struct Description {
+    pub rules: Vec<Option<String>>,
+    /// The share of each class's unseen rows that a tree gets right, and the same for all the rows.
+    pub recalls: Vec<f64>,
+    pub accuracy: f64,
+}
+
+struct Feature {
+    name: String,
+    unit: Option<String>,
+    /// If it is 1 on the rows with one label and 0 on the others, that label.
+    label: Option<String>,
+    values: Vec<f64>,
+}
+
+/// Rules with at most `spare` more leaves than there are classes. `None` if no test tells the classes apart.
+pub fn describe(
+    sample: &Sample,
+    weights: &Weights,
+    laws: Option<(&Account, &[Law])>,
+    spare: usize,
+) -> Option<Description> {
+    let is_member = |&row: &usize| weights.strays[row] < 0.5 && !weights.ratios[row].is_nan();
+    let rows: Vec<usize> = sample.rows.iter().copied().filter(is_member).collect();
+    let labels: Vec<usize> = rows.iter().map(|&row| weights.class(row)).collect();
+    let mut features = laws.map_or_else(Vec::new, |(account, laws)| terms(sample, account, laws, &rows, &labels));
+    features.splice(..0, columns(sample, &rows));
+    let classes = weights.classes.len();
+    let examples =
+        Examples { features: features.iter().map(|own| &own.values[..]).collect(), labels: &labels, classes };
+    let leaves = examples.grow((0..rows.len()).collect(), classes + spare);
+    if leaves.len() < 2 {
+        return None;
+    }
+
+    // Each class is dealt evenly among the folds.
+    let mut dealt: Vec<usize> = (0..rows.len()).collect();
+    dealt.sort_by_key(|&row| labels[row]);
+    let mut right = vec![0.0; classes];
+    for fold in 0..FOLDS {
+        let part = |is_held: bool| -> Vec<usize> {
+            dealt.iter().enumerate().filter(|(at, _)| (at % FOLDS == fold) == is_held).map(|(_, &row)| row).collect()
+        };
+        for leaf in examples.grow(part(false), classes + spare) {
+            let reached = examples.passing(&leaf.tests, &part(true));
+            right[leaf.class] += reached.iter().filter(|&&row| labels[row] == leaf.class).count() as f64;
+        }
+    }
+    let rule = |class: usize| {
+        let mut own: Vec<&Leaf> = leaves.iter().filter(|leaf| leaf.class == class).collect();
+        own.sort_by_key(|leaf| std::cmp::Reverse(leaf.rows.len()));
+        let cases: Vec<String> = own.iter().map(|leaf| conditions(&leaf.tests, &features)).collect();
+        (!cases.is_empty()).then(|| cases.join(", or "))
+    };
+    let recall = |class: usize| right[class] / labels.iter().filter(|&&own| own == class).count().max(1) as f64;
+    Some(Description {
+        rules: (0..classes).map(rule).collect(),
+        recalls: (0..classes).map(recall).collect(),
+        accuracy: right.iter().sum::<f64>() / rows.len() as f64,
+    })
+}
+
+fn columns(sample: &Sample, rows: &[usize]) -> Vec<Feature> {
+    let mut features = Vec::new();
+    for column in sample.table.columns.iter().filter(|column| !column.identifies) {
+        let (name, unit) = (&column.name, column.unit.as_ref().map(ToString::to_string));
+        if let Some(numbers) = column.numbers() {
+            let values = rows.iter().map(|&row| numbers.values[row]).collect();
+            features.push(Feature { name: name.clone(), unit, label: None, values });
+        }
+        for labels in column.labels().filter(|labels| labels.names.len() <= MOST_LABELS).iter() {
+            features.extend((0..).zip(&labels.names).map(|(code, label)| {
+                let values = rows.iter().map(|&row| f64::from(labels.codes[row] == code)).collect();
+                Feature { name: name.clone(), unit: None, label: Some(label.clone()), values }
+            }));
+        }
+        if features.len() >= MOST_FEATURES {
+            break;
+        }
+    }
+    features
+}
+
+/// The constant that each row implies, where classes share a law, and otherwise each row's ratio to each law.
+fn terms(sample: &Sample, account: &Account, laws: &[Law], rows: &[usize], labels: &[usize]) -> Vec<Feature> {
+    if let [curve] = &account.curves[..]
+        && let Some(law) = laws.iter().find(|law| goes_by_class(law)).filter(|_| curve.class_constants() == 1)
+        && let Some(constant) = law.fitted.iter().find(|own| own.group.is_some()).filter(|_| law.constants.len() == 1)
+    {
+        let (symbol, left) = (constant.name.clone().unwrap_or_default(), law.text.split(" = ").next().unwrap_or(""));
+        let implied = |(&row, &class)| curve.implied_constant(sample, class, row).unwrap_or(f64::NAN);
+        // Where the law's left side is the constant, it may be a power of the one in the solved formula.
+        let (name, unit, values) = match left_side(sample, law, rows).filter(|_| law.rhs == symbol) {
+            Some(values) => (left.to_owned(), constant.unit.clone(), values),
+            None => {
+                let unit = constant.unit.clone().filter(|_| law.constants == law.formula_constants);
+                (format!("the row's own {symbol}"), unit, rows.iter().zip(labels).map(implied).collect())
+            }
+        };
+        return vec![Feature { name, unit, label: None, values }];
+    }
+    let (outcome, name) = (sample.values(account.outcome()), sample.name(account.outcome()));
+    let ratio = |class: usize| {
+        let curve = &account.curves[class % account.curves.len()];
+        let values = rows.iter().map(|&row| outcome[row] / curve.predict(sample, class, row)).collect();
+        Feature { name: format!("{name}/(law of class {})", class + 1), unit: None, label: None, values }
+    };
+    (0..account.classes()).map(ratio).collect()
+}
+
+fn left_side(sample: &Sample, law: &Law, rows: &[usize]) -> Option<Vec<f64>> {
+    let find = |name: &str| sample.table.columns.iter().position(|column| column.symbol == name);
+    let left = crate::laws::formula::parse(&law.lhs, &find).ok()?;
+    Some(rows.iter().map(|&row| left.at(&|column| sample.values(column)[row], &|_| None)).collect())
+}
+
+/// The tests on the way to a leaf, with those on one feature made one.
+fn conditions(tests: &[Test], features: &[Feature]) -> String {
+    let mut said: Vec<String> = Vec::new();
+    for test in tests {
+        let Feature { name, unit, label, .. } = &features[test.feature];
+        let on =
+            |is_above: bool| tests.iter().filter(move |own| own.feature == test.feature && own.is_above == is_above);
+        let is_named = tests.iter().any(|own| own.is_above && features[own.feature].name == *name);
+        let condition = match label {
+            Some(label) if test.is_above => format!("{name} is {label}"),
+            Some(_) if is_named => continue,
+            Some(label) => format!("{name} is not {label}"),
+            None => {
+                let (least, most) =
+                    (on(true).map(Test::cut).reduce(f64::max), on(false).map(Test::cut).reduce(f64::min));
+                between(name, unit.as_deref(), least, most, 15)
+            }
+        };
+        if !said.contains(&condition) {
+            said.push(condition);
+        }
+    }
+    said.join(" and ")
+}
+
+/// `least ≤ name < most`, with either end left open.
+pub fn between(name: &str, unit: Option<&str>, least: Option<f64>, most: Option<f64>, digits: usize) -> String {
+    let text = match [least, most].map(|end| end.map(|end| significant(end, digits))) {
+        [Some(least), Some(most)] => format!("{least} ≤ {name} < {most}"),
+        [Some(least), None] => format!("{name} ≥ {least}"),
+        [None, Some(most)] => format!("{name} < {most}"),
+        [None, None] => format!("any {name}"),
+    };
+    unit.iter().filter(|unit| **unit != "1").fold(text, |text, unit| format!("{text} {unit}"))
+}
