@@ -415,3 +415,6 @@ fn distinct(items: impl Iterator<Item = usize>) -> Vec<usize> {
     items.dedup();
     items
 }
+
+#[cfg(test)]
+mod tests;
