@@ -21,7 +21,7 @@ rules:
 
   - name: linear
     on: term
-    if: [straightness > 0.9, variation >= 0.25]
+    if: [straightness > 0.995, variation >= 0.25]
     do: fit-line
     worth: 980
     because: "{name} against {line} is nearly a straight line, so find its slope and intercept"

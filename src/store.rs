@@ -1,5 +1,6 @@
 //! Writing results so that no reader ever sees half a file, and reading saved ones back by format and version.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
@@ -12,6 +13,19 @@ use crate::{Error, Result};
 /// The largest saved result that is read.
 const MOST_BYTES: u64 = 1 << 30;
 
+thread_local! {
+    static WAITS_FOR_DISK: Cell<bool> = const { Cell::new(true) };
+}
+
+/// Does `work`, whose writes on this thread do not wait for the disk. A killed process still leaves no half-written
+/// file, but a power cut may, so the caller must check the files before it trusts them again.
+pub fn unsynced<T>(work: impl FnOnce() -> T) -> T {
+    let before = WAITS_FOR_DISK.replace(false);
+    let result = work();
+    WAITS_FOR_DISK.set(before);
+    result
+}
+
 /// Writes `path` whole or not at all, and makes its folder if need be.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
@@ -21,7 +35,10 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         let mut draft = tempfile::Builder::new().prefix(".abduce-").make_in(folder, |path| File::create_new(path))?;
         let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
         fill(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
+        let file = writer.into_inner()?;
+        if WAITS_FOR_DISK.get() {
+            file.sync_all()?;
+        }
         draft.persist(path)?;
         Ok(())
     };

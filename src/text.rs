@@ -5,9 +5,10 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
     const MOST_LISTED: usize = 30;
     let known: Vec<&str> = known.into_iter().collect();
     let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    let is_slip = |name: &str| name.len() > 2 && strsim::osa_distance(word, name) == 1;
+    match known.iter().max_by(|a, b| is_slip(a).cmp(&is_slip(b)).then(likeness(a).total_cmp(&likeness(b)))) {
         None => "there are none to choose from".to_owned(),
-        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
+        Some(nearest) if likeness(nearest) > 0.8 || is_slip(nearest) => format!("did you mean `{nearest}`?"),
         Some(_) if known.len() > MOST_LISTED => format!("choose from {}, …", known[..MOST_LISTED].join(", ")),
         Some(_) => format!("choose from {}", known.join(", ")),
     }

@@ -103,6 +103,9 @@ impl Agenda {
         if let Some(stop) = self.control.halted() {
             return Some(stop);
         }
+        if self.queue.waiting() == 0 {
+            engine.review(self.progress(), &mut self.board());
+        }
         if engine.satisfied(&self.frames) || self.queue.waiting() == 0 {
             return Some(Stop::Finished);
         }

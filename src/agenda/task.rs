@@ -66,7 +66,7 @@ pub trait Engine: Sync {
     /// Turns a finding into frames. The findings of a round come one at a time, in the order of their tasks.
     fn absorb(&mut self, task: &Task, finding: Self::Finding, board: &mut Board<'_>);
 
-    /// Takes stock after each round, when all its findings are in.
+    /// Takes stock after each round, when all its findings are in, and once more before a run ends for lack of tasks.
     fn review(&mut self, _progress: Progress, _board: &mut Board<'_>) {}
 
     /// Whether a waiting task is still worth doing. One that is not is dropped, uncounted.

@@ -46,16 +46,16 @@ fn a_constant_has_its_error_and_its_unit() {
     // Least squares through the origin, by the textbook formulas.
     assert_relative_eq!(fitted(law, 0), 423.94, max_relative = 1e-4);
     assert_relative_eq!(law["fitted"][0]["standard_error"].as_f64().unwrap(), 42.15, max_relative = 1e-3);
-    assert_eq!(law["fitted"][0]["unit"], "km/(s*Mpc)");
+    assert_eq!(law["fitted"][0]["unit"], "km/(Mpc*s)");
     assert!(text(&["laws", "datasets/hubble_1929.csv", "--target", "velocity"]).contains("large, at"));
 }
 
 #[test]
 fn each_primary_has_its_own_constant() {
     let law = &laws("orbits", &[])[0];
-    assert_eq!(form(law), "period²/distance³ = c");
+    assert_eq!(form(law), "distance³/period² = c");
     assert_eq!(law["constants"]["c"]["by"], "primary");
-    assert_relative_eq!(1.0 / law["constants"]["c"]["values"]["Jupiter"].as_f64().unwrap(), 2.396e16, max_relative = 3e-3);
+    assert_relative_eq!(law["constants"]["c"]["values"]["Jupiter"].as_f64().unwrap(), 2.396e16, max_relative = 3e-3);
     assert!(law["set_aside"]["names"].as_array().unwrap().contains(&"Hyperion".into()));
 }
 

@@ -99,7 +99,8 @@ impl Job {
     /// Runs it on the present thread pool. Whatever goes wrong is its own failure, and no other job's.
     pub fn run(&self, halt: &Arc<AtomicBool>) -> Outcome {
         let start = Instant::now();
-        let outcome = match panic::catch_unwind(AssertUnwindSafe(|| self.attempt(halt))) {
+        // Small jobs would spend most of their time waiting for the disk, and the receipt vouches for their files.
+        let outcome = match store::unsynced(|| panic::catch_unwind(AssertUnwindSafe(|| self.attempt(halt)))) {
             Ok(Ok(outcome)) => outcome,
             Ok(Err(_)) if halt.load(Ordering::Relaxed) => Outcome { status: Status::Stopped, ..Outcome::default() },
             Ok(Err(error)) => Outcome::failed(error),

@@ -76,14 +76,12 @@ pub fn choose<'a>(
     // Real measurements have small systematic errors, which a short table cannot tell from a further term of the law.
     let rows = data.sample.seen as f64;
     let doubted_rows = rows - (rows * rows / (rows + 100.0)).max(3.0).min(rows);
-    let length = |scored: &Scored| {
-        let finesse = if best.residuals.is_exact {
-            0.0
-        } else {
-            (FINE_SCATTER / target.scatter(scored).max(1e-15)).log2().max(0.0)
-        };
-        (trust * scored.bits + (1.0 - trust) * scored.size) + trust * doubted_rows * finesse
+    let surcharge = |scored: &Scored| {
+        let saved_per_row = (target.unexplained.residuals.bits - scored.residuals.bits) / rows;
+        let finesse = if best.residuals.is_exact { 0.0 } else { (saved_per_row + FINE_SCATTER.log2()).max(0.0) };
+        (1.0 - trust) * scored.size + trust * doubted_rows * finesse
     };
+    let length = |scored: &Scored| trust * scored.bits + surcharge(scored);
     formulas.sort_by(|a, b| length(a.1).total_cmp(&length(b.1)));
     let least = length(formulas[0].1);
     let finalists = formulas
@@ -92,7 +90,8 @@ pub fn choose<'a>(
         .take_while(|own| length(own.1) < least + CLOSE_BITS);
 
     let finalists = finalists.filter_map(|&(frame, searched)| Choice::settled(search, frame, searched, meter));
-    let choice = finalists.min_by(|a, b| length(&a.scored).total_cmp(&length(&b.scored)))?;
+    let final_length = |choice: &Choice| trust * choice.scored.bits + surcharge(choice.searched);
+    let choice = finalists.min_by(|a, b| final_length(a).total_cmp(&final_length(b)))?;
     let searched = choice.searched;
     let is_patterned = bench.pattern(searched) > 0.0;
     // Where patching gets far closer, the rows are precise enough to show that this is not their form.

@@ -345,7 +345,7 @@ impl Describer<'_> {
         let noise = &target.outcome.noises[choice.scored.residuals.noise];
         let mut rivals: Vec<(&Scored, Rival)> = Vec::new();
         let close = formulas.iter().filter(|own| {
-            (own.bits - chosen.bits).abs() < RIVAL_BITS && !chosen.residuals.is_exact && !choice.is_patchwork
+            (own.bits - chosen.bits).abs() < RIVAL_BITS && own.size < chosen.size + 1.5 * RIVAL_BITS && !chosen.residuals.is_exact && !choice.is_patchwork
         });
         for &scored in close.take(4 * MOST_RIVALS) {
             let apart = |other: &Sum| experiment(data, [other, &scored.formula], noise, fit.deviation);

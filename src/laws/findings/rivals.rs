@@ -11,7 +11,7 @@ use crate::text::significant;
 
 const TRIALS: usize = 200;
 /// Two formulas that stay closer than this many standard deviations are one law, written in two ways.
-const LEAST_SEPARATION: f64 = 0.3;
+const LEAST_SEPARATION: f64 = 1.0;
 
 /// Tries settings within the table's ranges, and up to a factor of two beyond them.
 pub fn experiment(data: &Data, formulas: [&Sum; 2], noise: &Noise, deviation: f64) -> Option<Experiment> {

@@ -1,5 +1,6 @@
 //! The one score: the bits of the form, of its numbers, and of the residuals.
 
+use super::tape::Parameter;
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
 use crate::laws::formula::{Base, Function, Number, Prices, Sum, Term};
 
@@ -103,10 +104,20 @@ fn undoes_itself(formula: &Sum) -> bool {
 fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     let deviation = (fit.error / fit.used as f64).sqrt().max(fitter.noise.floor);
     let factors = fit.factorised(1e-14, 0.0)?;
+    let spread = |at: usize, group: usize| {
+        let first = fit.tape.parameters[at].number - group;
+        let is_sibling = |own: &&Parameter| matches!(own.role, Role::Value(_, group) if own.number - group == first);
+        fit.tape.parameters.iter().filter(is_sibling).map(|own| (fit.tape.numbers[own.number] - fit.tape.numbers[first]).abs()).fold(0.0, f64::max)
+    };
     let bits = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
         let error = deviation * fit.scales[at] / factors.l_dirty()[(at, at)];
-        let range =
-            if matches!(parameter.role, Role::Exponent(_)) { 2.0 } else { fit.tape.numbers[parameter.number].abs() };
+        let value = fit.tape.numbers[parameter.number];
+        let range = match parameter.role {
+            Role::Exponent(_) => 2.0,
+            // The groups' values may lie close together, and then only their differences need digits.
+            Role::Value(_, group @ 1..) => value.abs().min(8.0 * spread(at, group)),
+            _ => value.abs(),
+        };
         if error > 0.0 { (range / error).log2().max(1.0) } else { 1.0 }
     });
     Some(bits.sum())

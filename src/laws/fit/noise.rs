@@ -127,6 +127,7 @@ pub struct Outcome {
     /// The bits of each row's value when no formula helps, under a code with heavy tails.
     unaided: Vec<f64>,
     usual_bar: f64,
+    keeps_sign: bool,
 }
 
 /// The shortest code for one formula's residuals.
@@ -174,7 +175,7 @@ impl Outcome {
         let unaided = noises.iter().map(cauchy_bits).reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.min(b)).collect());
         let unaided = unaided.unwrap_or_default().iter().map(|bits| bits + 1.0).collect();
         noises.extend(noises.get(1).map(|relative| Noise { kind: NoiseKind::Everywhere, ..relative.clone() }));
-        Self { column, values, weights, noises, unaided, usual_bar }
+        Self { column, values, weights, noises, unaided, usual_bar, keeps_sign }
     }
 
     /// The weight of any row of the table, given its value and its error bar.
@@ -190,7 +191,7 @@ impl Outcome {
         let skipped_bits: f64 = (0..predictions.len()).filter(is_skipped).map(|row| self.unaided[row]).sum();
         let code = |(place, noise): (usize, &Noise)| match noise.kind {
             // A product of powers passes on the same relative error to every row.
-            NoiseKind::Everywhere if tape.is_monomial() => None,
+            NoiseKind::Everywhere if tape.is_monomial() && self.keeps_sign => None,
             NoiseKind::Everywhere => {
                 let code = self.code(place, predictions, &product(weights, &noise.inherited_weights(tape)), most_aside);
                 Some(Residuals { bits: code.bits + EVERYWHERE_BITS, is_exact: false, ..code })

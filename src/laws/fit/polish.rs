@@ -4,7 +4,7 @@ use super::snap::Bowl;
 use super::tape::Parameter;
 use super::{ARITHMETIC_FLOOR, Effort, Fit, Fitter, Role};
 use crate::laws::formula::{
-    Base, FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Factor, Function, Number, Prices, Sum, Term, exponent_bits,
+    Base, FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Factor, Function, Nice, Number, Prices, Sum, Term, exponent_bits,
     nice_coefficient, nice_exponents,
 };
 
@@ -178,9 +178,11 @@ impl<'a> Polisher<'a> {
         let choices = |_: usize, estimate: f64, slack: f64| {
             let (size, error) = (estimate.abs(), slack * deviation);
             let reach = (5.0 * error).min(0.6 * size);
-            let zeros = self.prices.zeros.iter().filter(|zero| (*zero - size).abs() < reach).map(|&zero| (zero, 2.0));
+            // Among rough numbers, some multiple of π or some root is always near.
+            let is_credible = |nice: &Nice| size > 128.0 * error || (nice.pi == 0 && !nice.root);
+            let zeros = self.prices.zeros.iter().filter(|zero| (zero.1 - size).abs() < reach).map(|zero| (zero.1, 2.0));
             let mut near: Vec<(f64, f64)> =
-                nice_coefficient(size, reach).map(|nice| (nice.value, nice.bits)).chain(zeros).collect();
+                nice_coefficient(size, reach).filter(is_credible).map(|nice| (nice.value, nice.bits)).chain(zeros).collect();
             let total = |&(value, bits): &(f64, f64)| bits + 0.72 * ((value - size) / error).powi(2);
             near.sort_by(|a, b| total(a).total_cmp(&total(b)));
             let exact = near.into_iter().take(2).map(|(value, bits)| (Some(value.copysign(estimate)), bits));

@@ -24,14 +24,14 @@ const REPEAT_BITS: f64 = 4.0;
 pub struct Prices {
     /// Naming one column.
     pub column: f64,
-    /// Offsets that the units make natural, such as 273.15 for a column in °C.
-    pub zeros: Vec<f64>,
+    /// The columns whose units start from an arbitrary point, each with its offset: 273.15 for °C.
+    pub zeros: Vec<(usize, f64)>,
     /// The exponents of the base units in each column's unit, where that is known.
     pub dimensions: Vec<Option<[f64; 8]>>,
 }
 
 impl Prices {
-    pub fn new(dimensions: Vec<Option<[f64; 8]>>, zeros: Vec<f64>) -> Self {
+    pub fn new(dimensions: Vec<Option<[f64; 8]>>, zeros: Vec<(usize, f64)>) -> Self {
         Self { column: 1.0 + 0.75 * ((dimensions.len().max(2) - 1) as f64).log2(), zeros, dimensions }
     }
 
@@ -100,7 +100,7 @@ impl Prices {
     pub fn exact_coefficient(&self, value: f64) -> Option<f64> {
         match value.abs() {
             1.0 => Some(0.0),
-            size if self.zeros.iter().any(|zero| approx::relative_eq!(*zero, size, max_relative = 1e-12)) => Some(2.0),
+            size if self.zeros.iter().any(|zero| approx::relative_eq!(zero.1, size, max_relative = 1e-12)) => Some(2.0),
             size => Nice::of(size).map(|nice| nice.bits),
         }
     }
@@ -122,7 +122,9 @@ impl Prices {
             let abs = if factor.needs_abs() { ABS_BITS } else { 0.0 };
             let is_plain = matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
             let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) + oddity(factor, depth) };
-            self.base(&factor.base, digits, depth, seen) + exponent + abs
+            // A power of a temperature in °C means nothing.
+            let is_senseless = !factor.exponent.is(1.0) && self.zeros.iter().any(|zero| factor.base == Base::Column(zero.0));
+            self.base(&factor.base, digits, depth, seen) + exponent + abs + if is_senseless { LUCK_BITS } else { 0.0 }
         };
         TERM_BITS + coefficient + term.factors.iter().map(factor).sum::<f64>() - 0.5 * order_bits(term.factors.len())
     }

@@ -113,6 +113,14 @@ impl Dictionary {
         monomials.extend(others.iter().flat_map(lone));
         monomials
             .extend(clues.iter().flat_map(|clue| [1.0, -1.0, 2.0].map(|exponent| (clue.clone().pow(exponent), 1.0))));
+        // Peaks and troughs lie where they like, so a column is offered as its squared distance from some points of its range.
+        let centred = |&column: &usize| {
+            quantiles(rows.series[column].values[..*count.min(&128)].iter().copied(), [0.25, 0.5, 0.75]).map(|centre| {
+                let distance = Sum::of([Term::product([power(rows, column, 1.0)]), Term::constant(Number::fitted(-centre))]);
+                (Term::product([Factor { negative: true, ..Factor::new(Base::Bracket(distance), 2.0) }]), 3.4)
+            })
+        };
+        monomials.extend(columns.iter().flat_map(centred));
         monomials.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut atoms = atoms(rows, columns, *count);
         atoms.extend(

@@ -180,7 +180,7 @@ impl Bench<'_> {
     }
 
     fn wrappings(&self, inner: &Sum) -> Vec<Term> {
-        use Function::{Asin, Atan, Exp, Log, Sin, Tanh};
+        use Function::{Asin, Atan, Exp, Log, Sin, Tan, Tanh};
         let values = Tape::evaluate(inner, self.rows(), self.problem.count);
         let most = values.into_iter().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(1.0);
         let scaled = |reach: f64| {
@@ -195,7 +195,7 @@ impl Bench<'_> {
         let call =
             |function: Function, argument: Sum| Term::of(Base::Call(function, argument)).with(Number::fitted(1.0));
         let mut wrapped = Vec::new();
-        for (function, reach) in [(Asin, 0.7), (Sin, 1.0), (Tanh, 1.0), (Atan, 1.0)] {
+        for (function, reach) in [(Asin, 0.7), (Sin, 1.0), (Tan, 0.8), (Tanh, 1.0), (Atan, 1.0)] {
             wrapped.push((call(function, scaled(reach)), reach));
         }
         for reach in [-0.6, 1.0] {
