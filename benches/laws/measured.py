@@ -50,7 +50,9 @@ def implied(law: dict[str, Any], outcome: sympy.Symbol, rows: Columns, texts: di
     return values[outcome]
 
 
-def fitted(text: str, start: dict[str, float], rows: Columns, goal: np.ndarray, groups: np.ndarray, loss: str) -> np.ndarray:
+def fitted(
+    text: str, start: dict[str, float], rows: Columns, goal: np.ndarray, groups: np.ndarray, loss: str
+) -> np.ndarray:
     """The form's values after fitting it to `goal`, in each group apart."""
     constants = [sympy.Symbol(name) for name in start]
     form = parse(text, {symbol.name: symbol for symbol in [*rows, *constants]})

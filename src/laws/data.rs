@@ -69,7 +69,11 @@ impl<'a> Data<'a> {
         let needed: Vec<usize> = target.into_iter().chain(bar_column.map(|(place, _)| place)).collect();
         let sample = Sample::draw(table, numbers, labels, &needed, seed);
         let columns = || sample.numbers.iter().map(|&place| &table.columns[place]);
-        let zeros = columns().map(|column| column.unit.as_ref().map_or(0.0, Unit::zero)).enumerate().filter(|zero| zero.1 != 0.0).collect();
+        let zeros = columns()
+            .map(|column| column.unit.as_ref().map_or(0.0, Unit::zero))
+            .enumerate()
+            .filter(|zero| zero.1 != 0.0)
+            .collect();
         let mut data = Self {
             table,
             names: columns().map(|column| Style::Text.name(column)).collect(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::formula::{Base, Sum, parse};
+use super::formula::{Base, Function, Names, Style, Sum, parse, solved_for};
 use super::{ByGroup, Findings, Range};
 use crate::store::Stored;
 use crate::table::{Column, Table};
@@ -65,6 +65,26 @@ impl SavedFormula {
     /// The symbols of the label columns that it needs.
     pub fn labels(&self) -> impl Iterator<Item = &String> {
         self.constants.values().map(|constant| &constant.by)
+    }
+
+    /// The same law solved for the one input that the table lacks, if the table has its output and that can be done.
+    pub fn turned_for(&self, table: &Table) -> Option<Self> {
+        let lacks = |range: &Range| table.find(&range.name).is_err() && table.find(&range.symbol).is_err();
+        let missing: Vec<usize> = (0..self.inputs.len()).filter(|&at| lacks(&self.inputs[at])).collect();
+        let (&[at], formula) = (&missing[..], self.parsed().ok()?) else { return None };
+        // A wave, an absolute value or an even power of a signed column gives the same output for several inputs.
+        let is_one_to_one = self.inputs[at].least >= 0.0
+            && formula.all_factors().all(|own| match &own.base {
+                Base::Call(function, _) => matches!(function, Function::Exp | Function::Log),
+                base => base.inner().is_none() || (!own.needs_abs() && own.exponent.value % 2.0 != 0.0),
+            });
+        let mut solved =
+            solved_for(&formula, self.inputs.len(), at).filter(|_| is_one_to_one && !lacks(&self.output))?;
+        solved.flatten();
+        let mut inputs = [&self.inputs[..], std::slice::from_ref(&self.output)].concat();
+        let symbols: Vec<String> = inputs.iter().map(|range| range.symbol.clone()).collect();
+        let formula = Names { columns: &symbols, style: Style::Sympy }.sum(&solved);
+        Some(Self { output: inputs.remove(at), formula, inputs, ..self.clone() })
     }
 
     /// Its prediction for each row. Columns are found by name, in any order, and converted if their unit is another.

@@ -31,7 +31,12 @@ impl Draw {
 }
 
 /// A CSV of `rows` rows. A NaN becomes a gap.
-fn simulate<const N: usize>(header: &str, rows: usize, seed: u64, mut row: impl FnMut(&mut Draw) -> [f64; N]) -> String {
+fn simulate<const N: usize>(
+    header: &str,
+    rows: usize,
+    seed: u64,
+    mut row: impl FnMut(&mut Draw) -> [f64; N],
+) -> String {
     let (mut draw, mut text) = (Draw(abduce::random::stream(seed, 0)), format!("{header}\n"));
     for _ in 0..rows {
         let cells = row(&mut draw).map(|value| if value.is_nan() { String::new() } else { value.to_string() });

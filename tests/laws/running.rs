@@ -13,7 +13,8 @@ const RULES: &str = include_str!("../../heuristics/laws.yaml");
 fn rules(scratch: &Scratch, kept: &[&str], more: &str) -> String {
     let mut parts = RULES.split("  - name: ");
     let head = parts.next().unwrap().to_owned();
-    let kept = parts.filter(|rule| kept.contains(&rule.lines().next().unwrap())).map(|rule| format!("  - name: {rule}"));
+    let kept =
+        parts.filter(|rule| kept.contains(&rule.lines().next().unwrap())).map(|rule| format!("  - name: {rule}"));
     scratch.file("rules/laws.yaml", head + &kept.collect::<String>() + more);
     scratch.path("rules")
 }
@@ -21,7 +22,9 @@ fn rules(scratch: &Scratch, kept: &[&str], more: &str) -> String {
 #[test]
 fn a_law_goes_with_the_rules_behind_it_and_comes_with_a_new_one() {
     let scratch = Scratch::new();
-    let kepler = |kept: &[&str], more: &str| json(&["laws", "datasets/planets.csv", "--heuristics", &rules(&scratch, kept, more)])["laws"].take();
+    let kepler = |kept: &[&str], more: &str| {
+        json(&["laws", "datasets/planets.csv", "--heuristics", &rules(&scratch, kept, more)])["laws"].take()
+    };
     let bacon = ["survey", "ratio", "product", "constant"];
     assert_eq!(form(&kepler(&bacon, "")[0]), "period²/distance³ = #");
     for gone in bacon {
@@ -30,7 +33,10 @@ fn a_law_goes_with_the_rules_behind_it_and_comes_with_a_new_one() {
     }
     let own = "  - {name: mine, on: aim, do: fit-powers, worth: 500, because: 'Try powers for {name}'}\n";
     let law = &kepler(&["aim"], own)[0];
-    assert_eq!([&law["derivation"][1]["heuristic"], &law["derivation"][1]["reason"]], ["mine", "Try powers for period"]);
+    assert_eq!(
+        [&law["derivation"][1]["heuristic"], &law["derivation"][1]["reason"]],
+        ["mine", "Try powers for period"]
+    );
 }
 
 #[test]
@@ -56,7 +62,11 @@ fn a_mistake_in_a_rule_is_reported_with_its_line() {
 #[test]
 fn rule_files_past_the_limits_are_refused() {
     let scratch = Scratch::new();
-    for (text, cause) in [("#".repeat(2 << 20), "1 MiB"), ("[".repeat(100_000), "nest deeper"), ("engine: lwas\n".into(), "did you mean `laws`")] {
+    for (text, cause) in [
+        ("#".repeat(2 << 20), "1 MiB"),
+        ("[".repeat(100_000), "nest deeper"),
+        ("engine: lwas\n".into(), "did you mean `laws`"),
+    ] {
         scratch.file("rules/laws.yaml", text);
         assert!(refusal(&["laws", "datasets/planets.csv", "--heuristics", &scratch.path("rules")]).contains(cause));
     }
@@ -75,7 +85,8 @@ fn endless(scratch: &Scratch) -> String {
 fn one_thread_and_several_give_the_same_findings() {
     let scratch = Scratch::new();
     for (table, stop) in [(endless(&scratch), "budget"), ("datasets/planet_facts.csv".into(), "finished")] {
-        let [one, two, five] = ["1", "2", "5"].map(|threads| json(&["laws", &table, "--effort", "0.5", "--threads", threads]));
+        let [one, two, five] =
+            ["1", "2", "5"].map(|threads| json(&["laws", &table, "--effort", "0.5", "--threads", threads]));
         assert!(one == two && one == five && one["stopped"] == stop);
     }
 }
@@ -91,9 +102,18 @@ fn a_time_limit_ends_the_run_with_a_result() {
 fn a_signal_ends_the_run_with_the_best_so_far() {
     let scratch = Scratch::new();
     for signal in ["-INT", "-TERM"] {
-        let child = abduce(&["laws", &endless(&scratch), "--target", "y", "--json", "--effort", "600"]).stdout(Stdio::piped()).spawn().unwrap();
+        let child = abduce(&["laws", &endless(&scratch), "--target", "y", "--json", "--effort", "600"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         std::thread::sleep(std::time::Duration::from_secs(1));
-        assert!(std::process::Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap().success());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &format!("kill {signal} {}", child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
         let output = child.wait_with_output().unwrap();
         let found: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert!(output.status.success() && found["stopped"] == "interrupted");

@@ -82,7 +82,9 @@ fn rescaling_or_reordering_columns_keeps_the_form() {
 #[test]
 fn unrelated_columns_have_no_law() {
     for (seed, rows) in (0..).zip([6, 12, 40, 150]) {
-        let table = simulate("a,b,c", rows, seed, |draw| [draw.within(0.0, 4.0), draw.within(-3.0, 6.0).exp(), draw.noisy(37.0, 0.01)]);
+        let table = simulate("a,b,c", rows, seed, |draw| {
+            [draw.within(0.0, 4.0), draw.within(-3.0, 6.0).exp(), draw.noisy(37.0, 0.01)]
+        });
         for flags in [&[][..], &["--target", "b"]] {
             let found = laws(&table, flags);
             assert_eq!([&found["laws"], &found["approximations"]], [&serde_json::json!([]); 2]);
@@ -130,7 +132,11 @@ fn constants_are_fitted_to_every_row_and_tested_on_unseen_ones() {
     });
     let law = &laws(&table, &["--target", "y"])["laws"][0];
     assert_eq!(law["scatter"]["rows"], 20_000);
-    assert_relative_eq!(law["fitted"][0]["standard_error"].as_f64().unwrap(), 3.7 * 0.02 / 20_000_f64.sqrt(), max_relative = 0.05);
+    assert_relative_eq!(
+        law["fitted"][0]["standard_error"].as_f64().unwrap(),
+        3.7 * 0.02 / 20_000_f64.sqrt(),
+        max_relative = 0.05
+    );
     assert_relative_eq!(law["unseen"]["relative"].as_f64().unwrap(), 0.02, max_relative = 0.2);
 }
 
@@ -141,12 +147,17 @@ fn awkward_headers_come_back_as_symbols() {
         [a, b, a * b]
     });
     let found = laws(&table, &["--target", "µ"]);
-    assert_eq!([&found["laws"][0]["lhs"], &found["laws"][0]["rhs"], &found["columns"]["mu"]], ["mu", "lambda_*flow_rate", "µ"]);
+    assert_eq!(
+        [&found["laws"][0]["lhs"], &found["laws"][0]["rhs"], &found["columns"]["mu"]],
+        ["mu", "lambda_*flow_rate", "µ"]
+    );
 }
 
 #[test]
 fn tables_with_nothing_to_relate_end_quietly() {
-    for table in ["x\n1.5\n", "x,y\n1.5,2\n2.5,7\n", "x,y\n3,1.1\n3,4.2\n3,2.7\n3,8.1\n3,5.9\n", "name,kind\na,u\nb,u\nc,v\n"] {
+    for table in
+        ["x\n1.5\n", "x,y\n1.5,2\n2.5,7\n", "x,y\n3,1.1\n3,4.2\n3,2.7\n3,8.1\n3,5.9\n", "name,kind\na,u\nb,u\nc,v\n"]
+    {
         assert_eq!(laws(table, &[])["laws"], serde_json::json!([]), "{table}");
     }
 }

@@ -12,7 +12,8 @@ fn cells(csv: &str) -> Vec<Vec<&str>> {
 fn a_saved_law_predicts_new_rows_in_any_order_and_unit() {
     let scratch = Scratch::new();
     text(&["laws", "datasets/orbits.csv", "--out", &scratch.path("out")]);
-    let rows = scratch.file("new.csv", "primary,distance [m],name\nJupiter,6.711e8,a\nSun,9e13,b\nMars,9.376e8,c\nSun,,d\n");
+    let rows =
+        scratch.file("new.csv", "primary,distance [m],name\nJupiter,6.711e8,a\nSun,9e13,b\nMars,9.376e8,c\nSun,,d\n");
     let predicted = text(&["predict", &scratch.path("out"), &rows]);
     let lines = cells(&predicted);
     assert_eq!(lines[0], ["name", "period [day]", "outside_range"]);
@@ -28,12 +29,20 @@ fn a_saved_law_predicts_new_rows_in_any_order_and_unit() {
 #[test]
 fn a_model_of_version_1_opens() {
     let scratch = Scratch::new();
-    let predicted = text(&["predict", "tests/laws/model-v1.json", &scratch.file("new.csv", "state,x\nwarm,2\ncold,0.5\n")]);
+    let predicted =
+        text(&["predict", "tests/laws/model-v1.json", &scratch.file("new.csv", "state,x\nwarm,2\ncold,0.5\n")]);
     let values: Vec<f64> = cells(&predicted)[1..].iter().map(|line| line[1].parse().unwrap()).collect();
-    assert_relative_eq!(values[..], [3.0 * (-2.5_f64).exp() * 2.0_f64.powf(1.5), 5.0 * (-0.625_f64).exp() * 0.5_f64.powf(1.5)], max_relative = 1e-14);
+    assert_relative_eq!(
+        values[..],
+        [3.0 * (-2.5_f64).exp() * 2.0_f64.powf(1.5), 5.0 * (-0.625_f64).exp() * 0.5_f64.powf(1.5)],
+        max_relative = 1e-14
+    );
 
-    let later = std::fs::read_to_string("tests/laws/model-v1.json").unwrap().replace(r#""version": 1"#, r#""version": 2"#);
-    assert!(refusal(&["predict", &scratch.file("later.json", later), &scratch.path("new.csv")]).contains("upgrade abduce"));
+    let later =
+        std::fs::read_to_string("tests/laws/model-v1.json").unwrap().replace(r#""version": 1"#, r#""version": 2"#);
+    assert!(
+        refusal(&["predict", &scratch.file("later.json", later), &scratch.path("new.csv")]).contains("upgrade abduce")
+    );
 }
 
 #[test]

@@ -40,7 +40,9 @@ pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Ses
             Summary { rows: 0, predicted: Vec::new(), are_laws, outside: 0, undefined: 0, stopped: Stop::Finished };
         Table::read_blocks(table, &reading, &session.control, |block| {
             // A table may hold the columns of only some of the laws.
-            let attempts = model.formulas.iter().map(|formula| Ok((formula, formula.predict(&block)?)));
+            let formulas: Vec<SavedFormula> =
+                model.formulas.iter().map(|own| own.turned_for(&block).unwrap_or_else(|| own.clone())).collect();
+            let attempts = formulas.iter().map(|formula| Ok((formula, formula.predict(&block)?)));
             let (usable, mut failures): (Vec<Result<_>>, Vec<_>) = attempts.partition(Result::is_ok);
             let usable: Vec<_> =
                 if usable.is_empty() { vec![failures.swap_remove(0)?] } else { usable.into_iter().flatten().collect() };

@@ -75,7 +75,7 @@ pub fn choose<'a>(
             .min(1.0);
     // Real measurements have small systematic errors, which a short table cannot tell from a further term of the law.
     let rows = data.sample.seen as f64;
-    let doubted_rows = rows - (rows * rows / (rows + 100.0)).max(3.0).min(rows);
+    let doubted_rows = rows - (rows * rows / (rows + 60.0)).max(3.0).min(rows);
     let surcharge = |scored: &Scored| {
         let saved_per_row = (target.unexplained.residuals.bits - scored.residuals.bits) / rows;
         let finesse = if best.residuals.is_exact { 0.0 } else { (saved_per_row + FINE_SCATTER.log2()).max(0.0) };

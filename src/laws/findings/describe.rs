@@ -334,7 +334,9 @@ impl Describer<'_> {
         formulas.sort_by(|a, b| a.bits.total_cmp(&b.bits));
 
         let mut by_size: BTreeMap<usize, &Scored> = [(chosen.formula.mentions(), chosen)].into();
-        formulas.iter().for_each(|scored| drop(by_size.entry(scored.formula.mentions()).or_insert(scored)));
+        for scored in &formulas {
+            by_size.entry(scored.formula.mentions()).or_insert(scored);
+        }
         let mut best = f64::INFINITY;
         by_size.retain(|_, scored| {
             let is_kept = scored.bits < best || std::ptr::eq(*scored, chosen);
@@ -345,7 +347,10 @@ impl Describer<'_> {
         let noise = &target.outcome.noises[choice.scored.residuals.noise];
         let mut rivals: Vec<(&Scored, Rival)> = Vec::new();
         let close = formulas.iter().filter(|own| {
-            (own.bits - chosen.bits).abs() < RIVAL_BITS && own.size < chosen.size + 1.5 * RIVAL_BITS && !chosen.residuals.is_exact && !choice.is_patchwork
+            (own.bits - chosen.bits).abs() < RIVAL_BITS
+                && own.size < chosen.size + 1.5 * RIVAL_BITS
+                && !chosen.residuals.is_exact
+                && !choice.is_patchwork
         });
         for &scored in close.take(4 * MOST_RIVALS) {
             let apart = |other: &Sum| experiment(data, [other, &scored.formula], noise, fit.deviation);

@@ -107,7 +107,12 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     let spread = |at: usize, group: usize| {
         let first = fit.tape.parameters[at].number - group;
         let is_sibling = |own: &&Parameter| matches!(own.role, Role::Value(_, group) if own.number - group == first);
-        fit.tape.parameters.iter().filter(is_sibling).map(|own| (fit.tape.numbers[own.number] - fit.tape.numbers[first]).abs()).fold(0.0, f64::max)
+        fit.tape
+            .parameters
+            .iter()
+            .filter(is_sibling)
+            .map(|own| (fit.tape.numbers[own.number] - fit.tape.numbers[first]).abs())
+            .fold(0.0, f64::max)
     };
     let bits = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
         let error = deviation * fit.scales[at] / factors.l_dirty()[(at, at)];

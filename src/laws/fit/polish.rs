@@ -181,8 +181,11 @@ impl<'a> Polisher<'a> {
             // Among rough numbers, some multiple of π or some root is always near.
             let is_credible = |nice: &Nice| size > 128.0 * error || (nice.pi == 0 && !nice.root);
             let zeros = self.prices.zeros.iter().filter(|zero| (zero.1 - size).abs() < reach).map(|zero| (zero.1, 2.0));
-            let mut near: Vec<(f64, f64)> =
-                nice_coefficient(size, reach).filter(is_credible).map(|nice| (nice.value, nice.bits)).chain(zeros).collect();
+            let mut near: Vec<(f64, f64)> = nice_coefficient(size, reach)
+                .filter(is_credible)
+                .map(|nice| (nice.value, nice.bits))
+                .chain(zeros)
+                .collect();
             let total = |&(value, bits): &(f64, f64)| bits + 0.72 * ((value - size) / error).powi(2);
             near.sort_by(|a, b| total(a).total_cmp(&total(b)));
             let exact = near.into_iter().take(2).map(|(value, bits)| (Some(value.copysign(estimate)), bits));

@@ -123,7 +123,8 @@ impl Prices {
             let is_plain = matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
             let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) + oddity(factor, depth) };
             // A power of a temperature in °C means nothing.
-            let is_senseless = !factor.exponent.is(1.0) && self.zeros.iter().any(|zero| factor.base == Base::Column(zero.0));
+            let is_senseless =
+                !factor.exponent.is(1.0) && self.zeros.iter().any(|zero| factor.base == Base::Column(zero.0));
             self.base(&factor.base, digits, depth, seen) + exponent + abs + if is_senseless { LUCK_BITS } else { 0.0 }
         };
         TERM_BITS + coefficient + term.factors.iter().map(factor).sum::<f64>() - 0.5 * order_bits(term.factors.len())

@@ -6,6 +6,7 @@ mod function;
 mod nice;
 mod parse;
 mod print;
+mod solve;
 mod tidy;
 
 use std::hash::{Hash, Hasher};
@@ -16,6 +17,7 @@ pub use function::Function;
 pub use nice::{Nice, exponent_bits, nice_coefficient, nice_exponents};
 pub use parse::parse;
 pub use print::{Names, Style};
+pub use solve::solved_for;
 pub use tidy::without_denominators;
 
 /// A coefficient or an exponent.
@@ -208,6 +210,12 @@ impl Term {
     /// The ordinary power.
     pub fn pow(self, exponent: f64) -> Self {
         self.raised(Number::exact(exponent), exponent.rem_euclid(2.0) == 1.0)
+    }
+
+    /// The term less its factors at the places `gone`.
+    pub fn without(&self, gone: &[usize]) -> Self {
+        let kept = self.factors.iter().enumerate().filter(|(at, _)| !gone.contains(at));
+        Self { coefficient: self.coefficient, factors: kept.map(|(_, factor)| factor.clone()).collect() }
     }
 
     /// Lets its own exponents be fitted.

@@ -98,7 +98,9 @@ impl Names<'_> {
     /// The parts of a coefficient's size that go above and below the line.
     fn coefficient(&self, number: Number) -> (Vec<String>, Vec<String>) {
         // 0.7 reads better than 7/10.
-        let is_decimal = |nice: &Nice| nice.pi == 0 && nice.denominator > 5 && 1000_u32.is_multiple_of(nice.denominator) && nice.denominator != 8;
+        let is_decimal = |nice: &Nice| {
+            nice.pi == 0 && nice.denominator > 5 && 1000_u32.is_multiple_of(nice.denominator) && nice.denominator != 8
+        };
         let Some(nice) = Nice::of(number.value).filter(|nice| !number.free && !is_decimal(nice)) else {
             return (vec![self.decimal(number.value.abs())], Vec::new());
         };

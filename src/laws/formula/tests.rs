@@ -20,7 +20,8 @@ fn random_sum(random: &mut Random, depth: usize) -> Sum {
             };
             Factor::new(base, [1.0, 1.0, -1.0, 2.0, 0.5, -1.5][random.random_range(0..6)])
         };
-        let coefficient = [Number::ONE, Number::exact(-2.0), Number::fitted(random.random_range(-2.0..2.0))][random.random_range(0..3)];
+        let coefficient = [Number::ONE, Number::exact(-2.0), Number::fitted(random.random_range(-2.0..2.0))]
+            [random.random_range(0..3)];
         Term { coefficient, factors: (0..random.random_range(0..3)).map(|_| factor(random)).collect() }
     };
     Sum::of((0..random.random_range(1..4)).map(|_| term(random)))
@@ -29,7 +30,9 @@ fn random_sum(random: &mut Random, depth: usize) -> Sum {
 /// Hands `check` formulas that are tame on some rows, of which the last column has both signs.
 fn each_formula(mut check: impl FnMut(&Sum, &Rows, &[f64])) {
     let mut random = random::stream(0, 0);
-    let mut column = |name: &'static str, least: f64| (name, Cells::numbers((0..ROWS).map(|_| random.random_range(least..1.5)).collect()));
+    let mut column = |name: &'static str, least: f64| {
+        (name, Cells::numbers((0..ROWS).map(|_| random.random_range(least..1.5)).collect()))
+    };
     let table = Table::from_columns("rows", [column("a", 0.5), column("b", 0.5), column("c", -1.5)]).unwrap();
     let rows = Rows::new(&table, &[0, 1, 2], &[], (0..ROWS).collect());
     let mut checked = 0;
@@ -83,7 +86,12 @@ fn tidying_keeps_the_values() {
         let mut tidy = formula.clone();
         tidy.tidy(&prices);
         let tidied = Tape::evaluate(&tidy, rows, ROWS);
-        assert!(approx::relative_eq!(tidied[..], values, max_relative = 1e-9), "{}\n{}", written(formula), written(&tidy));
+        assert!(
+            approx::relative_eq!(tidied[..], values, max_relative = 1e-9),
+            "{}\n{}",
+            written(formula),
+            written(&tidy)
+        );
     });
 }
 

@@ -300,7 +300,9 @@ fn take_out_scale(term: &mut Term, place: usize, prices: &Prices) {
         );
         let anchor = &mut copy.factors[place].base.inner_mut()?.terms[at].coefficient;
         *anchor = Number::exact(anchor.value.signum());
-        Some((prices.term_size(&copy) - liking(inner), copy))
+        // A coefficient that comes out near 1 may then become exact.
+        let is_near_one = (copy.coefficient.value.abs() - 1.0).abs() < 0.03;
+        Some((prices.term_size(&copy) - liking(inner) - if is_near_one { 0.05 } else { 0.0 }, copy))
     };
     let cheapest = sum.terms.iter().enumerate().filter_map(anchored).min_by(|a, b| a.0.total_cmp(&b.0));
     if let Some((_, cheapest)) = cheapest.filter(|(bits, _)| *bits <= prices.term_size(term) + 1e-9) {

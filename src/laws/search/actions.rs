@@ -1,6 +1,5 @@
 //! What each word after `do` does.
 
-use super::algebra::solved_for;
 use super::bench::{Bench, FEW_ROWS, Trial};
 use super::divisor::Divisor;
 use super::engine::Search;
@@ -14,7 +13,7 @@ use super::view::View;
 use crate::agenda::{Context, Task};
 use crate::frames::FrameId;
 use crate::laws::fit::{Meter, Scored};
-use crate::laws::formula::{Function, Number, Term};
+use crate::laws::formula::{Function, Number, Term, solved_for};
 
 /// A formula that is within this many bits a row of the best may be held back by noise alone.
 const NEAR_BEST_BITS: f64 = 0.7;

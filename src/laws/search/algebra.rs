@@ -34,37 +34,6 @@ pub fn rewritings(formula: &Sum) -> Vec<Sum> {
     all
 }
 
-/// `target = formula` solved for `column`, if that is mentioned once and each step on the way to it can be undone.
-pub fn solved_for(formula: &Sum, target: usize, column: usize) -> Option<Sum> {
-    let is_column = |factor: &Factor| factor.base == Base::Column(column);
-    let holds = |factor: &Factor| {
-        is_column(factor) || factor.base.inner().is_some_and(|inner| inner.all_factors().any(is_column))
-    };
-    let (mut side, mut sum) = (Sum::from(Term::of(Base::Column(target))), formula);
-    while formula.all_factors().filter(|factor| is_column(factor)).count() == 1 {
-        let at = sum.terms.iter().position(|term| term.factors.iter().any(holds))?;
-        let others = sum.terms.iter().enumerate().filter(|(other, _)| *other != at);
-        side.terms.extend(others.map(|(_, term)| term.clone().scaled(Number::exact(-1.0))));
-        let which = sum.terms[at].factors.iter().position(holds)?;
-        let Factor { base, exponent, odd, .. } = &sum.terms[at].factors[which];
-        let alone = side.into_term().times(&without(&sum.terms[at], &[which]).pow(-1.0));
-        side = alone.raised(Number { value: 1.0 / exponent.value, ..*exponent }, *odd).into();
-        match base {
-            Base::Bracket(inner) => sum = inner,
-            Base::Call(function, inner) => {
-                (side, sum) = (Term::of(Base::Call(function.inverse()?, side)).into(), inner)
-            }
-            _ => return Some(side),
-        }
-    }
-    None
-}
-
-fn without(term: &Term, gone: &[usize]) -> Term {
-    let kept = term.factors.iter().enumerate().filter(|(at, _)| !gone.contains(at));
-    Term { coefficient: term.coefficient, factors: kept.map(|(_, factor)| factor.clone()).collect() }
-}
-
 fn multiplied_out(a: &Sum, b: &Sum) -> Sum {
     let mut product = Sum::of(a.terms.iter().flat_map(|a| b.terms.iter().map(|b| a.clone().times(b))));
     product.flatten();
@@ -75,7 +44,7 @@ fn multiplied_out(a: &Sum, b: &Sum) -> Sum {
 fn of_term(term: &Term) -> Vec<Vec<Term>> {
     let mut all = Vec::new();
     for (at, factor) in term.factors.iter().enumerate() {
-        let rest = without(term, &[at]);
+        let rest = term.without(&[at]);
         let with = |factor: Factor| vec![rest.clone().times(&Term::product([factor]))];
         if factor.needs_abs() {
             all.push(with(Factor { odd: !factor.odd, ..factor.clone() }));
@@ -100,7 +69,7 @@ fn of_term(term: &Term) -> Vec<Vec<Term>> {
                         _ => continue,
                     };
                     let joined = Factor { base: Base::Bracket(multiplied_out(sum, &partner)), ..factor.clone() };
-                    all.push(vec![without(term, &[at, other_at]).times(&Term::product([joined]))]);
+                    all.push(vec![term.without(&[at, other_at]).times(&Term::product([joined]))]);
                 }
             }
             Base::Call(Function::Sin, argument) => {
@@ -112,7 +81,7 @@ fn of_term(term: &Term) -> Vec<Vec<Term>> {
                     .filter(|&at| term.factors[at].exponent.value == -factor.exponent.value)
                 {
                     let tangent = Factor { base: Base::Call(Function::Tan, argument.clone()), ..factor.clone() };
-                    all.push(vec![without(term, &[at, cosine]).times(&Term::product([tangent]))]);
+                    all.push(vec![term.without(&[at, cosine]).times(&Term::product([tangent]))]);
                 }
             }
             Base::Call(Function::Log, argument) if factor.exponent.is(1.0) && argument.terms.len() == 1 => {
@@ -151,7 +120,7 @@ fn with_shared_exponent(term: &Term) -> Option<Term> {
         .map(|&at| Factor::new(term.factors[at].base.clone(), (term.factors[at].exponent.value / least).round()));
     let shared =
         Factor { exponent: Number::fitted(least), ..Factor::dormant(Base::Bracket(Term::product(inner).into())) };
-    Some(without(term, &fitted).times(&Term::product([shared])))
+    Some(term.without(&fitted).times(&Term::product([shared])))
 }
 
 /// The factors that two terms share, to the lesser power. Calls that differ only in their fitted numbers count as one.
@@ -191,7 +160,7 @@ fn of_pair(a: &Term, b: &Term, has_others: bool) -> Vec<Term> {
         for (at, factor) in a.factors.iter().enumerate().filter(|(_, factor)| factor.exponent.is(-1.0)) {
             if let Base::Bracket(below) = &factor.base {
                 let mut above = multiplied_out(below, &b.clone().into());
-                above.terms.push(without(a, &[at]));
+                above.terms.push(a.without(&[at]));
                 all.push(above.into_term().times(&Term::product([factor.clone()])).with(Number::fitted(1.0)));
             }
         }

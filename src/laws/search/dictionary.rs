@@ -116,7 +116,8 @@ impl Dictionary {
         // Peaks and troughs lie where they like, so a column is offered as its squared distance from some points of its range.
         let centred = |&column: &usize| {
             quantiles(rows.series[column].values[..*count.min(&128)].iter().copied(), [0.25, 0.5, 0.75]).map(|centre| {
-                let distance = Sum::of([Term::product([power(rows, column, 1.0)]), Term::constant(Number::fitted(-centre))]);
+                let distance =
+                    Sum::of([Term::product([power(rows, column, 1.0)]), Term::constant(Number::fitted(-centre))]);
                 (Term::product([Factor { negative: true, ..Factor::new(Base::Bracket(distance), 2.0) }]), 3.4)
             })
         };
@@ -281,7 +282,10 @@ fn atoms(rows: &Rows, columns: &[usize], count: usize) -> Vec<(Term, f64)> {
 
 /// The dictionaries made so far. One is the same whichever task asks for it first.
 #[derive(Default)]
-pub struct Shelf(Mutex<VecDeque<(Request, Arc<OnceLock<Arc<Dictionary>>>)>>);
+pub struct Shelf(Mutex<VecDeque<(Request, Slot)>>);
+
+/// Filled by the first task that needs it, while the shelf stays open to others.
+type Slot = Arc<OnceLock<Arc<Dictionary>>>;
 
 impl Shelf {
     pub fn get(&self, rows: &Rows, grammar: &Grammar, request: Request) -> Arc<Dictionary> {

@@ -140,6 +140,17 @@ impl Bench<'_> {
                                 .map(|curve| rest.edited(place, |sum| sum.terms[at].push(curve))),
                         );
                     }
+                    // A curve may also ride on a decay or a growth in the same argument.
+                    for core in cores.iter().map(rounded) {
+                        let riding = rest.edited(place, |sum| {
+                            sum.terms[at].push(asleep(Base::Call(Function::Exp, core.clone().into())))
+                        });
+                        ideas.extend(
+                            self.curves(&core)
+                                .into_iter()
+                                .map(|curve| riding.edited(place, |sum| sum.terms[at].factors.push(curve))),
+                        );
+                    }
                 }
             }
         }
@@ -277,6 +288,16 @@ impl Bench<'_> {
         }
         found
     }
+}
+
+/// The term with each fitted exponent at the nearest whole number but zero.
+fn rounded(term: &Term) -> Term {
+    let whole = |own: &Factor| Number::exact(own.exponent.value.abs().round().max(1.0).copysign(own.exponent.value));
+    Term::product(
+        term.factors
+            .iter()
+            .map(|own| Factor { exponent: if own.exponent.free { whole(own) } else { own.exponent }, ..own.clone() }),
+    )
 }
 
 /// The terms with columns in them that lie deepest in a factor. A plain sum of columns counts as a column.

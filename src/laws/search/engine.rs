@@ -273,7 +273,7 @@ impl Engine for Search<'_> {
                 Finding::Formula(scored, form) => self.add_formula(scored, form, &donors, board),
                 Finding::Clues(column, clues) => self.add_clues(column, clues, board),
                 Finding::Divisor(divisor) => {
-                    drop(board.add(DivisorFrame { name: self.data.names[divisor.column].clone(), divisor }, 0.0, &[]))
+                    board.add(DivisorFrame { name: self.data.names[divisor.column].clone(), divisor }, 0.0, &[]);
                 }
                 Finding::Borrowed(frames) => donors = frames,
                 Finding::More => board.carry_on(task.step + 1, 1.0 / (1.0 + 0.25 * task.step as f64)),
