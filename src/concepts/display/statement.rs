@@ -1,5 +1,7 @@
 //! Conjectures as sentences.
 
+use std::mem::discriminant;
+
 use super::Writer;
 use super::notation::{Text, letter};
 use crate::concepts::conjectures::{Claim, Conjecture};
@@ -39,8 +41,11 @@ impl Writer<'_> {
         match *claim {
             Claim::Same(ref term, Some(known)) => {
                 let concept = self.concept(known);
-                // A formula's familiar notation may be the very definition that it is compared with.
-                let is_echo = one(known, &n).0 == written(term).0;
+                // A familiar name or notation may stand for the very definition that it is compared with.
+                let is_alike = concept.sort == Sort::Function
+                    && !concept.traits.formula
+                    && discriminant(term) == discriminant(&concept.term);
+                let is_echo = is_alike || one(known, &n).0 == written(term).0;
                 let other = if is_echo { written(&concept.term) } else { one(known, &n) };
                 let link = if concept.sort == Sort::Class { "exactly when" } else { "=" };
                 format!("{other} {link} {}", written(term))
