@@ -59,7 +59,11 @@ pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
         return Some((hull[peak].components, gain(peak) >= CLEAN * gain(peak + 1)));
     }
     let keeps = |rung: &Rung, share: f64| rung.evidence >= one_class + share * (hull[peak].evidence - one_class);
-    let last_drop = (given..peak).rev().find(|&place| is_sharp(place)).map(|place| &hull[place]);
-    let chosen = last_drop.filter(|rung| keeps(rung, KEPT.0)).or(rungs.iter().find(|rung| keeps(rung, KEPT.1)));
-    Some((chosen.unwrap_or(&hull[peak]).components, false))
+    let fewest = rungs.iter().find(|rung| keeps(rung, KEPT.1)).unwrap_or(&hull[peak]).components;
+    // The small gains past that point are uneven by the luck of the search, so a drop among them must be clean.
+    let is_drop = |place: &usize| {
+        if hull[*place].components <= fewest { is_sharp(*place) } else { gain(*place) >= CLEAN * gain(place + 1) }
+    };
+    let last_drop = (given..peak).rev().find(is_drop).map(|place| &hull[place]);
+    Some((last_drop.filter(|rung| keeps(rung, KEPT.0)).map_or(fewest, |rung| rung.components), false))
 }
