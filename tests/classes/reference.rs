@@ -14,6 +14,9 @@ fn numbers(list: &Value) -> Vec<f64> {
     list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
 }
 
+/// For one row and component: weight times density, the row's rescaling, and the mean and covariance of its values.
+type Term = (f64, f64, DVector<f64>, DMatrix<f64>);
+
 /// A component's reals in the table's units.
 struct Gaussian {
     weight: f64,
@@ -63,8 +66,7 @@ impl Model {
         }
     }
 
-    /// For one row and component: weight times density, the row's rescaling, and the mean and covariance of its values.
-    fn term(&self, row: &[String], one: &Gaussian) -> (f64, f64, DVector<f64>, DMatrix<f64>) {
+    fn term(&self, row: &[String], one: &Gaussian) -> Term {
         let seen: Vec<usize> = (0..self.columns.len()).filter(|&j| !row[self.columns[j]].is_empty()).collect();
         let offset = DVector::from_fn(seen.len(), |at, _| {
             row[self.columns[seen[at]]].parse::<f64>().unwrap() - one.mean[seen[at]]
@@ -153,7 +155,7 @@ fn both_steps_of_em_match_the_textbook() {
                 let rescaled: f64 = terms.iter().map(|(weight, term)| weight * term.1).sum();
                 let mean =
                     terms.iter().map(|(weight, term)| &term.2 * (weight * term.1)).sum::<DVector<f64>>() / rescaled;
-                let scatter = |(weight, term): &(f64, (f64, f64, DVector<f64>, DMatrix<f64>))| {
+                let scatter = |(weight, term): &(f64, Term)| {
                     ((&term.2 - &mean) * (&term.2 - &mean).transpose() * term.1 + &term.3) * (*weight / total)
                 };
                 let full: DMatrix<f64> = terms.iter().map(scatter).sum();
