@@ -12,6 +12,7 @@ use crate::{Error, Result};
 
 /// A label column with more groups than this gives no constants.
 const MOST_GROUPS: usize = 100;
+const MOST_COLUMNS: usize = 2000;
 const MOST_LABELS: usize = 8;
 
 /// Everything that stays the same during a search. Numeric columns go by their place in the sample.
@@ -65,6 +66,13 @@ impl<'a> Data<'a> {
                 (_, Some(own)) if is_groupable(own) => labels.push(place),
                 _ => notes.push(format!("{} has too many groups to give each a constant.", column.name)),
             }
+        }
+        if numbers.len() > MOST_COLUMNS {
+            let cause = format!(
+                "has {} columns of numbers, and the limit for laws is {MOST_COLUMNS}; leave some out",
+                numbers.len()
+            );
+            return Err(Error::input(&table.source, cause));
         }
         let needed: Vec<usize> = target.into_iter().chain(bar_column.map(|(place, _)| place)).collect();
         let sample = Sample::draw(table, numbers, labels, &needed, seed);

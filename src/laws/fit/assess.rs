@@ -61,7 +61,7 @@ impl<'a> Problem<'a> {
             self.meter.charge(self.count, 40.0);
             let residuals =
                 self.outcome.residuals(&mut fit.tape, &weights, Outcome::most_aside(spare + aside.len() + 3));
-            let is_proper = fit.tape.is_proper(&fit.weights) && !undoes_itself(&formula);
+            let is_proper = fit.tape.is_proper(&fit.weights) && !is_disguised(&formula);
             let own_bits = self.prices.form(&formula) - self.prices.balance(&formula, self.outcome.column)
                 + digit_bits(&fit, &fitter)?
                 + if is_proper { 0.0 } else { IMPROPER_BITS };
@@ -90,14 +90,18 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// Whether it takes the angle of a bare sine or cosine, which is a straight line in disguise.
-fn undoes_itself(formula: &Sum) -> bool {
+/// Whether some part is a simpler thing in disguise: the angle of a bare sine or cosine, which is a straight line, or a
+/// function of nothing but constants by group, which is another such constant.
+fn is_disguised(formula: &Sum) -> bool {
     let is_wave = |term: &Term| {
         let is_whole = (term.coefficient.value.abs() - 1.0).abs() < 1e-6;
         is_whole
             && matches!(&term.factors[..], [only] if matches!(only.base, Base::Call(Function::Sin | Function::Cos, _)))
     };
-    formula.all_factors().any(|factor| matches!(&factor.base, Base::Call(Function::Asin | Function::Acos, inner) if inner.terms.iter().all(is_wave)))
+    formula.all_factors().any(|factor| match &factor.base {
+        Base::Call(Function::Asin | Function::Acos, inner) if inner.terms.iter().all(is_wave) => true,
+        base => base.inner().is_some_and(|inner| inner.columns().is_empty() && inner.labels().len() == 1),
+    })
 }
 
 /// The bits for the digits that the fitted numbers need, each given those before it.

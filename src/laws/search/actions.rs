@@ -46,7 +46,7 @@ impl Search<'_> {
         } else if let Some(formula) = frame.get() {
             self.on_formula(task, formula, context, meter)
         } else {
-            let targets = self.targets.keys().copied();
+            let targets = self.targets.keys().copied().take_while(|_| !meter.halted());
             match task.rule.action() {
                 "survey" => targets.map(|column| self.term(vec![(column, 1)], Vec::new(), meter)).collect(),
                 _ => targets.map(|column| Finding::Aim(column, View::PLAIN)).collect(),

@@ -6,8 +6,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::bank::Bank;
 use crate::laws::Grammar;
-use crate::laws::fit::{Rows, Tape, combine, multiply, normalise, quantiles};
+use crate::laws::fit::{Rows, Tape, combine, quantiles};
 use crate::laws::formula::{Base, Factor, Function, Number, Sum, Term};
 use crate::simd::ln;
 
@@ -17,48 +18,9 @@ const POWERS: [(f64, f64); 5] = [(1.0, 1.0), (2.0, 1.6), (0.5, 2.4), (3.0, 2.5),
 const RARE_POWERS: [f64; 5] = [1.5, 5.0, 6.0, 8.0, 12.0];
 /// What a unit of effort is taken to cost when blocks are ranked.
 const BITS_PER_EFFORT: f64 = 3.0;
-const MOST_KEPT_BYTES: usize = 300 << 20;
-
-/// Vectors of length 1, one after another.
-#[derive(Default)]
-pub struct Bank {
-    values: Vec<f64>,
-    count: usize,
-    /// What each would add to a formula's length, roughly.
-    pub bits: Vec<f64>,
-}
-
-impl Bank {
-    pub fn new(count: usize) -> Self {
-        Self { count, ..Self::default() }
-    }
-
-    /// Adds the vector that `fill` writes, unless it is not finite or all zeros.
-    pub fn push(&mut self, bits: f64, fill: impl FnOnce(&mut [f64])) -> bool {
-        let start = self.values.len();
-        self.values.resize(start + self.count, 0.0);
-        fill(&mut self.values[start..]);
-        let is_usable = normalise(&mut self.values[start..]).is_some_and(|scale| scale > 0.0);
-        if is_usable {
-            self.bits.push(bits)
-        } else {
-            self.values.truncate(start)
-        }
-        is_usable
-    }
-
-    pub fn without_first(&self) -> Self {
-        Self { values: self.values[self.count..].to_vec(), count: self.count, bits: self.bits[1..].to_vec() }
-    }
-
-    pub fn vector(&self, at: usize) -> &[f64] {
-        &self.values[at * self.count..][..self.count]
-    }
-
-    pub fn vectors(&self) -> Vec<&[f64]> {
-        self.values.chunks_exact(self.count.max(1)).collect()
-    }
-}
+/// The shelf keeps what fits in this, and the latest few dictionaries however large they are.
+const MOST_KEPT_BYTES: usize = 20 << 20;
+const LEAST_KEPT: usize = 4;
 
 /// Writes the logarithms of the sizes of `values`.
 pub fn log_sizes(values: &[f64], out: &mut [f64]) {
@@ -130,22 +92,28 @@ impl Dictionary {
         atoms.retain(|(atom, _)| grammar.allows_functions(&atom.clone().into()));
 
         let pieces: Vec<&(Term, f64)> = monomials.iter().chain(&atoms).collect();
-        let piece_values: Vec<Vec<f64>> = pieces.iter().map(|(term, _)| values(term)).collect();
         let mut mixed: Vec<(usize, usize)> = (monomials.len()..pieces.len())
             .flat_map(|atom| (0..monomials.len()).take_while(|&at| pieces[at].1 <= 3.3).map(move |at| (at, atom)))
             .collect();
         let effort = |&(a, b): &(usize, usize)| pieces[a].1 + pieces[b].1;
         mixed.sort_by(|a, b| (effort(a) + pieces[a.0].1).total_cmp(&(effort(b) + pieces[b.0].1)));
         mixed.truncate((2 * reach).min(3 * monomials.len() + 200).max(atoms.len()));
-        let mut recipes: Vec<(usize, usize)> = (0..monomials.len()).map(|at| (at, 0)).chain(mixed).collect();
-        let mut terms = Bank::new(*count);
-        terms.values.reserve(recipes.len() * count);
-        recipes.retain(|recipe| {
-            terms.push(BITS_PER_EFFORT * effort(recipe), |out| {
-                out.copy_from_slice(&piece_values[recipe.0]);
-                multiply(out, &piece_values[recipe.1]);
-            })
-        });
+        // Only the pieces are stored. Their products cost less to form on the way than to fetch.
+        let (mut terms, mut recipes) = (Bank::new(*count), Vec::new());
+        let (mut stored, mut ranges) = (Vec::new(), Vec::new());
+        for (at, (term, _)) in pieces.iter().enumerate() {
+            let values = &values(term);
+            ranges.push(quantiles(values.iter().take(64).map(|value| value.abs()), [0.0, 0.5, 1.0]));
+            let is_usable = terms.push(BITS_PER_EFFORT * pieces[at].1, |out| out.copy_from_slice(values));
+            stored.push(is_usable.then_some(recipes.len()));
+            recipes.extend(is_usable.then_some((at, 0)));
+        }
+        for recipe in mixed.iter().filter(|recipe| recipe.0 > 0) {
+            if let (Some(a), Some(b)) = (stored[recipe.0], stored[recipe.1]) {
+                terms.push_product(BITS_PER_EFFORT * effort(recipe), a, b);
+                recipes.push(*recipe);
+            }
+        }
 
         let (mut logs, mut factors) = (Bank::new(*count), Vec::new());
         let mut offer = |base: Base, effort: f64| {
@@ -162,8 +130,7 @@ impl Dictionary {
         // 1 + c·u and 1 + c/u differ by a power of u, so half of the products will do.
         let upright = |at: &usize| pieces[*at].0.factors.first().is_some_and(|factor| factor.exponent.value > 0.0);
         for at in (0..monomials.len()).filter(upright) {
-            let ((core, effort), sizes) = (pieces[at], piece_values[at].iter().map(|value| value.abs()));
-            let [least, middle, most] = quantiles(sizes.take(64), [0.0, 0.5, 1.0]);
+            let ((core, effort), [least, middle, most]) = (pieces[at], ranges[at]);
             offer(one_plus(core.clone().with(Number::fitted(1.0 / middle))), effort + 3.0);
             if *effort <= 3.3 && least < 20.0 && most > 0.05 {
                 offer(one_plus(core.clone().with(Number::exact(-1.0))), effort + 1.5);
@@ -293,10 +260,11 @@ impl Shelf {
             let mut shelf = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
             let known = shelf.iter().position(|(known, _)| *known == request).and_then(|at| shelf.remove(at));
             let entry = known.unwrap_or_else(|| (request.clone(), Arc::default()));
-            let mut bytes = 0;
+            let (mut bytes, mut kept) = (0, 0);
             shelf.retain(|(_, slot)| {
-                bytes += slot.get().map_or(0, |own| 8 * (own.terms.values.len() + own.logs.values.len()) + (1 << 20));
-                bytes < MOST_KEPT_BYTES
+                bytes += slot.get().map_or(0, |own| own.terms.bytes() + own.logs.bytes() + (1 << 20));
+                kept += 1;
+                bytes < MOST_KEPT_BYTES || kept < LEAST_KEPT
             });
             shelf.push_front(entry.clone());
             entry.1

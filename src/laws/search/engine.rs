@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
         let Scored { formula, residuals, used, .. } = &law.scored;
         let searched = self.data.prices.searched_size(formula);
         if residuals.is_exact {
-            return if searched < 1.0 { 0.0 } else { (500.0 * (searched / 12.0).exp2()).min(3e6) };
+            return if searched < 1.0 { 0.0 } else { (500.0 * (searched / 8.5).exp2()).min(3e6) };
         }
         if law.patterned {
             return f64::INFINITY;

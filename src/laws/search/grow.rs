@@ -2,8 +2,9 @@
 
 use std::f64::consts::PI;
 
+use super::bank::Bank;
 use super::bench::{Bench, FEW_ROWS, Trial};
-use super::dictionary::{Bank, Dictionary, log_sizes, one_plus};
+use super::dictionary::{Dictionary, log_sizes, one_plus};
 use super::screen::{Projection, best_of};
 use super::shapes::{Shape, shapes};
 use crate::laws::fit::{Effort, Fit, Scored, Tape, product, quantiles};

@@ -2,6 +2,7 @@
 
 mod actions;
 mod algebra;
+mod bank;
 mod bench;
 mod dictionary;
 mod dimensions;

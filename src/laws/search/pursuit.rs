@@ -2,9 +2,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::dictionary::Bank;
+use super::bank::Bank;
 use super::screen::{Projection, best_of};
-use crate::laws::fit::{Meter, inner_products, normalise, product};
+use crate::laws::fit::{Meter, inner_products, normalise};
 
 /// A vector of the bank times one of the multipliers, by their places.
 pub type Pick = (usize, usize);
@@ -54,7 +54,9 @@ impl Pursuit<'_> {
             options.dedup_by(|a, b| a.1 == b.1 || (a.0 - b.0).abs() < 1e-7);
             let grown = |(_, picks, projection, (by, at)): (f64, Vec<Pick>, &Projection, Pick)| {
                 let mut projection = projection.clone();
-                projection.push(product(&self.multipliers[by], self.bank.vector(at)), self.meter);
+                let mut picked = vec![0.0; self.goal.len()];
+                self.bank.weighted(at, &self.multipliers[by], &mut picked);
+                projection.push(picked, self.meter);
                 (picks, projection)
             };
             beam = options.into_iter().take(width).map(grown).collect();

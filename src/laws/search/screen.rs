@@ -3,9 +3,9 @@
 //! Whatever a formula can already do by moving its numbers is projected out of the residuals and out of each block.
 //! What is left of a block says, to first order, how much it would gain with everything else fitted again.
 
-use super::dictionary::Bank;
-use crate::laws::fit::{Candidates, Meter, combine, inner_products, normalise, product};
-use crate::simd::{dot, sum_over, vectorised};
+use super::bank::Bank;
+use crate::laws::fit::{Candidates, Meter, combine, inner_products, normalise};
+use crate::simd::{dot, vectorised};
 
 /// A block of which less than this share is new is lost in rounding.
 const LEAST_NEW: f64 = 1e-12;
@@ -54,47 +54,45 @@ impl Projection {
 
     /// For each vector of the bank, times `slope`, the share of the error that it would remove.
     pub fn shares(&self, slope: &[f64], bank: &Bank, meter: &Meter) -> Vec<f64> {
-        const BLOCK: usize = 16;
-        let mut slope = slope.to_vec();
-        let vectors = bank.vectors();
-        let mut shares = vec![0.0; vectors.len()];
+        const BLOCK: usize = 4;
+        let (mut slope, mut shares) = (slope.to_vec(), vec![0.0; bank.bits.len()]);
         if normalise(&mut slope).is_none() || meter.halted() {
             return shares;
         }
-        meter.charge(
-            vectors.len() * (slope.len() + 50),
-            0.17 + 0.04 * (self.directions.len() + 1).next_multiple_of(4) as f64,
-        );
-        meter.count(Candidates { screened: vectors.len() as u64, fitted: 0 });
-        let against: Vec<Vec<f64>> =
-            std::iter::once(&self.residuals).chain(&self.directions).map(|own| product(own, &slope)).collect();
-        let against: Vec<&[f64]> = against.iter().map(Vec::as_slice).collect();
-        let squares = product(&slope, &slope);
-        for (vectors, shares) in vectors.chunks(BLOCK).zip(shares.chunks_mut(BLOCK)) {
+        let (count, sides) = (slope.len(), self.directions.len() + 1);
+        meter.charge(shares.len() * (count + 50), 0.17 + 0.04 * sides.next_multiple_of(4) as f64);
+        meter.count(Candidates { screened: shares.len() as u64, fitted: 0 });
+
+        // Each vector starts on a cache line and is padded with zeros, so that every load is one whole line.
+        let stride = count.next_multiple_of(8);
+        let mut space = vec![0.0; (sides + BLOCK) * stride + 8];
+        let start = space.as_ptr().align_offset(64).min(8);
+        let (against, block) = space[start..].split_at_mut(sides * stride);
+        for (out, side) in
+            against.chunks_exact_mut(stride).zip(std::iter::once(&self.residuals).chain(&self.directions))
+        {
+            out[..count].copy_from_slice(side);
+        }
+        let against: Vec<&[f64]> = against.chunks_exact(stride).collect();
+        for (first, shares) in (0..).step_by(BLOCK).zip(shares.chunks_mut(BLOCK)) {
+            for (at, out) in block.chunks_exact_mut(stride).take(shares.len()).enumerate() {
+                bank.weighted(first + at, &slope, &mut out[..count]);
+            }
+            let vectors: [&[f64]; BLOCK] = std::array::from_fn(|at| &block[at * stride..][..stride]);
             let (mut along, mut known) = ([0.0; BLOCK], [0.0; BLOCK]);
-            inner_products(vectors, &against, false, |at, direction, sum| match direction {
+            inner_products(&vectors, &against, false, |at, side, sum| match side {
                 0 => along[at] = sum,
                 _ => known[at] += sum * sum,
             });
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (at, vector) in vectors.iter().enumerate() {
-                        let whole = sum_over(
-                            &squares,
-                            vector,
-                            #[inline(always)]
-                            |sum, square, value| (square * value).mul_add(value, sum),
-                        );
-                        let new = whole - known[at];
-                        shares[at] = if new > LEAST_NEW * whole {
-                            (along[at] * along[at] / (new * self.error)).min(1.0)
-                        } else {
-                            0.0
-                        };
-                    }
-                },
-            );
+            for (at, share) in shares.iter_mut().enumerate() {
+                let whole = vectorised(
+                    #[inline(always)]
+                    || dot(vectors[at], vectors[at]),
+                );
+                let new = whole - known[at];
+                *share =
+                    if new > LEAST_NEW * whole { (along[at] * along[at] / (new * self.error)).min(1.0) } else { 0.0 };
+            }
         }
         shares
     }

@@ -1,7 +1,8 @@
 //! First formulas for a target, by linear algebra alone: products in logarithms, sparse sums, and ratios of sums.
 
+use super::bank::Bank;
 use super::bench::{Bench, FEW_ROWS, Trial, WARY_TRUST};
-use super::dictionary::{Bank, log_sizes, power};
+use super::dictionary::{log_sizes, power};
 use super::pursuit::{Pick, Pursuit, least_squares};
 use super::view::View;
 use crate::laws::fit::{NoiseKind, Scored, Tape, product};
