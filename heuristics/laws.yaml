@@ -125,6 +125,13 @@ rules:
     worth: 400
     because: "{name} may be one sum over another, which is linear once the denominator is multiplied out"
 
+  - name: bump
+    on: aim
+    if: [is-plain, inputs > 0, inputs < 4, rows >= 10]
+    do: fit-bump
+    worth: 560
+    because: "{name} may peak or step somewhere, so fit a curve there"
+
   - name: slopes
     on: aim
     if: [is-plain, inputs > 1, rows >= 40]

@@ -41,8 +41,9 @@ def main() -> None:
     seconds = time.process_time() - start
     formula = re.sub(r"\^", "**", regressor.get_model_string(regressor.model_, 17, names))
     law = {"lhs": arguments.target, "rhs": formula, "target": arguments.target}
-    fitted = regressor.stats_["evaluation_count"]
-    print(json.dumps({"laws": [law], "candidates": {"fitted": fitted, "screened": 0}, "cpu_seconds": seconds}))
+    bred = regressor.stats_["generations"] * regressor.population_size
+    evaluated = regressor.stats_["residual_evaluations"]
+    print(json.dumps({"laws": [law], "candidates": {"evaluated": evaluated, "bred": bred}, "cpu_seconds": seconds}))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::fit::{Meter, Outcome, Problem, Sample};
-use super::formula::{Base, Prices, Style, Sum, Term, parse};
+use super::formula::{Base, Number, Prices, Style, Sum, Term, parse};
 use super::{Grammar, Settings};
-use crate::table::{Column, Labels, Numbers, Table};
+use crate::table::{Column, Labels, Numbers, Table, written_date};
 use crate::text::suggestion;
 use crate::units::Unit;
 use crate::{Error, Result};
@@ -84,7 +84,7 @@ impl<'a> Data<'a> {
             .collect();
         let mut data = Self {
             table,
-            names: columns().map(|column| Style::Text.name(column)).collect(),
+            names: Arc::default(),
             // A target that never varies has no place, and so no search.
             target: target.map(|target| sample.numbers.iter().position(|&place| place == target).unwrap_or(usize::MAX)),
             bars,
@@ -96,6 +96,21 @@ impl<'a> Data<'a> {
             notes,
             sample,
         };
+        data.names = data.names_in(Style::Text).into();
+        data.prices.has_degrees = data.sample.rows.series.iter().any(|series| series.radians != 1.0);
+        for (column, &start) in data
+            .sample
+            .starts
+            .iter()
+            .enumerate()
+            .filter(|(column, _)| table.columns[data.sample.numbers[*column]].is_dates)
+        {
+            data.notes.push(format!(
+                "{} counts days, and {start} is {}.",
+                data.column(column).name,
+                written_date(start)
+            ));
+        }
         data.forms = settings.forms.iter().map(|text| data.read("--form", text, true)).collect::<Result<_>>()?;
         data.terms = settings
             .terms
@@ -118,23 +133,47 @@ impl<'a> Data<'a> {
                 .filter(|&column| Some(column) != self.target)
                 .map(|column| &*self.column(column).symbol)
         };
-        let mut constants = formula
+        let constants = formula
             .all_factors()
             .filter_map(|own| if let Base::Constant(constant) = &own.base { constant.name.as_ref() } else { None });
         let columns = formula.columns();
         if self.target.is_some_and(|target| columns.contains(&target)) {
             return Err(complaint("it mentions the target; write the right-hand side alone".into()));
         }
-        let stranger =
-            constants.find(|name| !has_constants || columns.is_empty() || self.table.find(name).is_ok()).cloned();
-        drop(constants);
+        let is_miscased = |name: &str| symbols().any(|symbol| symbol.eq_ignore_ascii_case(name));
+        let strangers = constants.filter(|name| !has_constants || columns.is_empty() || self.table.find(name).is_ok());
+        let stranger = strangers.min_by_key(|name| !is_miscased(name)).cloned();
         match &stranger {
             Some(name) => {
                 Err(complaint(format!("`{name}` is no column of varying numbers; {}", suggestion(name, symbols()))))
             }
             None if columns.is_empty() => Err(complaint("it mentions no column".into())),
-            None => Ok(formula),
+            None => Ok(self.restarted(&formula)),
         }
+    }
+
+    /// What stands for each column in a formula.
+    pub fn names_in(&self, style: Style) -> Vec<String> {
+        let name = |(column, &start): (usize, &f64)| match style.name(self.column(column)) {
+            name if start == 0.0 => name,
+            name => format!("({name} {} {})", if start < 0.0 { '+' } else { '-' }, start.abs()),
+        };
+        self.sample.starts.iter().enumerate().map(name).collect()
+    }
+
+    /// The user's formula, for columns that are counted from their starts.
+    fn restarted(&self, formula: &Sum) -> Sum {
+        let mut formula = formula.clone();
+        for factor in formula.terms.iter_mut().flat_map(|term| &mut term.factors) {
+            match &mut factor.base {
+                &mut Base::Column(column) if self.sample.starts[column] != 0.0 => {
+                    let start = Term::constant(Number::exact(self.sample.starts[column]));
+                    factor.base = Base::Bracket(Sum::of([Term::of(Base::Column(column)), start]));
+                }
+                base => base.inner_mut().into_iter().for_each(|inner| *inner = self.restarted(inner)),
+            }
+        }
+        formula
     }
 
     pub fn column(&self, column: usize) -> &'a Column {
@@ -150,10 +189,14 @@ impl<'a> Data<'a> {
         (column, column.labels().expect("the sample holds label columns"))
     }
 
-    /// The columns to be explained. Row numbers explain at most, and are not explained.
+    /// The columns to be explained. Row numbers and dates explain at most, and are not explained.
     pub fn targets(&self) -> Vec<usize> {
         (0..self.names.len())
-            .filter(|&column| self.target.map_or(!self.column(column).identifies, |target| target == column))
+            .filter(|&column| {
+                self.target.map_or(!self.column(column).identifies && self.sample.starts[column] == 0.0, |target| {
+                    target == column
+                })
+            })
             .collect()
     }
 

@@ -20,6 +20,9 @@ impl Grammar {
         if let Some(name) = operators.iter().flatten().find(|name| known().all(|known| known != *name)) {
             return Err(Error::Usage(format!("unknown operator `{name}`; {}", suggestion(name, known()))));
         }
+        if most_mentions == Some(0) {
+            return Err(Error::Usage("--max-size must be at least 1".into()));
+        }
         Ok(Self { operators, most_mentions: most_mentions.unwrap_or(usize::MAX) })
     }
 

@@ -161,3 +161,60 @@ fn tables_with_nothing_to_relate_end_quietly() {
         assert_eq!(laws(table, &[])["laws"], serde_json::json!([]), "{table}");
     }
 }
+
+#[test]
+fn noise_in_the_explaining_column_adds_no_term() {
+    for seed in 0..3 {
+        let table = simulate("x,y", 1500, seed, |draw| {
+            let x = draw.within(1.0, 12.0);
+            [x, 2.53 * x + 7.3].map(|value| draw.noisy(value, 0.05))
+        });
+        assert_eq!(laws(&table, &["--target", "y"])["laws"][0]["by_size"][1]["bits_behind"], 0.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn sparse_counts_clumps_and_drifts_are_no_laws() {
+    for seed in 0..3 {
+        let sparse = |draw: &mut Draw| if draw.within(0.0, 1.0) < 0.12 { draw.within(1.0, 40.0).round() } else { 0.0 };
+        let mut walks = [50.0, 30.0];
+        let tables = [
+            simulate("a,b", 60, seed, |draw| [sparse(draw), sparse(draw)]),
+            simulate("length", 150, seed, |draw| {
+                [[190.0, 217.0][usize::from(draw.within(0.0, 1.0) < 0.5)] + draw.noisy(1.0, 4.0)]
+            }),
+            simulate("a,b", 150, seed, |draw| {
+                walks = walks.map(|place| place + draw.noisy(0.3, 3.0));
+                walks
+            }),
+        ];
+        for table in tables {
+            assert_eq!(laws(&table, &[])["laws"], serde_json::json!([]), "{}", &table[..40]);
+        }
+    }
+}
+
+#[test]
+fn peaks_polynomials_and_degrees_come_out_in_their_textbook_forms() {
+    let curve = |header: &str, [least, most]: [f64; 2], truth: fn(f64) -> f64| {
+        let table = simulate(header, 100, 9, |draw| {
+            let x = draw.within(least, most);
+            [x, draw.noisy(truth(x), 0.003)]
+        });
+        form(&laws(&table, &["--target", "y"])["laws"][0])
+    };
+    assert_eq!(
+        curve("x,y", [640.0, 670.0], |x| 81.7 * (-0.117 * (x - 656.3).powi(2)).exp() + 12.3),
+        "y = #·exp(-#·(x - #)²) + #"
+    );
+    assert_eq!(curve("x,y", [0.0, 5.0], |x| 1.7 * x * x - 3.3 * x + 4.78), "y = #·x² - #·x + #");
+    let refracted = |x: f64| (x.to_radians().sin() / 1.517).asin().to_degrees();
+    assert_eq!(curve("x [deg],y [deg]", [5.0, 85.0], refracted), "y = 180·asin(#·sin(π·x/180))/π");
+}
+
+#[test]
+fn dates_are_counted_from_the_first() {
+    let rows: String =
+        (1..=28).map(|day| format!("2024-02-{day:02},{}\n", 517.3 * (-0.0863 * f64::from(day - 1)).exp())).collect();
+    assert_eq!(laws(&format!("day,y\n{rows}"), &[])["laws"][0]["text"], "y = 517.3·exp(-0.0863·(day - 19754))");
+}

@@ -77,7 +77,7 @@ fn export(findings: &Findings, notation: Notation) -> String {
     match notation {
         Notation::Text if laws.is_empty() => "No law was found.\n".to_owned(),
         Notation::Latex if laws.is_empty() => "% No law was found.\n".to_owned(),
-        _ if laws.is_empty() => "# No formula was found.\n".to_owned(),
+        _ if laws.is_empty() => "# No law was found that gives one column from others.\n".to_owned(),
         Notation::Python => format!("import numpy as np\n{laws}"),
         _ => laws,
     }

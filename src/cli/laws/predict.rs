@@ -29,7 +29,9 @@ struct Summary {
 /// Writes a line for each row: its identifier, and for each formula its prediction and whether the row is out of range.
 pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Session) -> Result<()> {
     if model.formulas.is_empty() {
-        return Err(Error::Usage("the model holds no formula, since its run found none".into()));
+        return Err(Error::Usage(
+            "the model holds no formula, since its run found none that gives one column from others".into(),
+        ));
     }
     let mut reading = reading.clone();
     reading.labels.extend(model.formulas.iter().flat_map(SavedFormula::labels).cloned());

@@ -70,8 +70,8 @@ fn described(heading: &str, law: &Law, is_law: bool) -> String {
             format!(
                 "{} from {} to {}",
                 range.name,
-                significant(range.least, 4),
-                with_unit(significant(range.most, 4), &range.unit)
+                significant(range.least, digits(range)),
+                with_unit(significant(range.most, digits(range)), &range.unit)
             )
         }),
     );
@@ -161,6 +161,11 @@ fn constants(fitted: &[Fitted], is_exact: bool) -> impl Iterator<Item = String> 
 fn with_error(value: f64, error: f64) -> String {
     let digits = value.abs().log10().floor() - error.log10().floor() + 2.0;
     format!("{} ± {}", significant(value, digits.clamp(2.0, 12.0) as usize), significant(error, 2))
+}
+
+/// Enough digits to tell the ends of a range apart.
+fn digits(range: &Range) -> usize {
+    4 + (range.most.abs() / (range.most - range.least)).log10().clamp(0.0, 11.0) as usize
 }
 
 fn with_unit(number: String, unit: &Option<String>) -> String {

@@ -1,7 +1,9 @@
 //! The one formula to report for a column.
 
+use super::doubts::{only_drifts, orders_rows};
 use crate::frames::{FrameId, Frames};
 use crate::laws::fit::{Meter, Scored};
+use crate::laws::formula::{Base, Nice, Sum, Term};
 use crate::laws::search::{FormulaFrame, Search, Target};
 use crate::laws::verdict::beats_chance;
 
@@ -12,6 +14,8 @@ const MOST_FINALISTS: usize = 12;
 const FINE_SCATTER: f64 = 3e-3;
 /// However alike their residuals, rows count as no fewer than this.
 const LEAST_TRUST: f64 = 8.0;
+/// Where either column might be the noisy one, rows count as no more than this.
+const MOST_SYMMETRIC_TRUST: f64 = 150.0;
 /// A formula with a pattern left is a law only up to this searched size, and no inexact one is past twice this.
 const PLAIN_BITS: f64 = 45.0;
 
@@ -23,7 +27,7 @@ pub struct Choice<'a> {
     /// Scored on all the rows of the sample.
     pub scored: Scored,
     pub is_patterned: bool,
-    /// Whether it owes its fit to corrections, and not to having the right form.
+    /// Whether it owes its fit to corrections or to drift, and not to having the right form.
     pub is_patchwork: bool,
 }
 
@@ -38,9 +42,41 @@ impl<'a> Choice<'a> {
     pub fn settled(search: &Search, frame: FrameId, searched: &'a Scored, meter: &Meter) -> Option<Self> {
         let problem =
             search.data.problem(&search.targets[&searched.target].outcome, search.data.sample.rows.count(), meter);
-        let scored = problem.assess(searched.formula.clone(), searched.residuals.noise, &searched.residuals.aside)?;
+        let formula = as_polynomial(searched).unwrap_or_else(|| searched.formula.clone());
+        let scored = problem.assess(formula, searched.residuals.noise, &searched.residuals.aside)?;
         Some(Self { frame, searched, scored, is_patterned: false, is_patchwork: false })
     }
+}
+
+/// A polynomial in one column, multiplied out. Of its many ways to be bracketed, one will by luck save a constant.
+/// `None` for any other formula, and for a power of one bracket.
+fn as_polynomial(scored: &Scored) -> Option<Sum> {
+    fn expanded(sum: &Sum) -> Option<Sum> {
+        let mut all = Sum::default();
+        for term in &sum.terms {
+            let mut product = Sum::from(Term::constant(term.coefficient));
+            for factor in &term.factors {
+                let (part, times) = match (&factor.base, factor.exponent.whole().filter(|_| !factor.needs_abs())?) {
+                    (Base::Column(_), _) => (Term::product([factor.clone()]).into(), 1),
+                    (Base::Bracket(inner), times @ 1..=4) => (expanded(inner)?, times),
+                    _ => return None,
+                };
+                (0..times).for_each(|_| product = product.multiplied_out(&part));
+            }
+            all.terms.extend(product.terms);
+        }
+        all.flatten();
+        Some(all)
+    }
+    let formula = &scored.formula;
+    let is_one_power =
+        formula.terms.len() == 1 && formula.mentions() == 1 && !formula.terms[0].factors[0].exponent.is(1.0);
+    let is_bracketed = formula.columns().len() == 1 && formula.sums().len() > 1 && !is_one_power;
+    let mut polynomial = is_bracketed.then(|| expanded(formula))?.filter(|own| own.terms.len() <= 5)?;
+    polynomial.each_term_mut(|term| {
+        term.coefficient.free = !scored.residuals.is_exact || Nice::of(term.coefficient.value).is_none()
+    });
+    Some(polynomial)
 }
 
 /// The formulas of a target that could be reported, in order of size.
@@ -70,11 +106,13 @@ pub fn choose<'a>(
     // Residuals that are systematic can always be patched a little further. They are far fewer pieces of evidence than
     // there are rows, so the choice falls on the formula after which patching gains little.
     let is_systematic = !best.residuals.is_exact && (is_overgrown(best) || bench.pattern(best) > 0.0);
-    let trust =
-        if is_systematic { (data.sample.seen as f64).sqrt().max(LEAST_TRUST) / data.sample.seen as f64 } else { 1.0 }
-            .min(1.0);
-    // Real measurements have small systematic errors, which a short table cannot tell from a further term of the law.
     let rows = data.sample.seen as f64;
+    // Errors in an explaining column bend a trend at its ends by a fraction of the noise, and enough rows would always
+    // pay for a term that follows the bend.
+    let is_symmetric = data.target.is_none() || target.inputs.len() == 1;
+    let most_trust = if is_symmetric && !best.residuals.is_exact { MOST_SYMMETRIC_TRUST } else { rows };
+    let trust = (if is_systematic { rows.sqrt().max(LEAST_TRUST) } else { most_trust } / rows).min(1.0);
+    // Real measurements have small systematic errors, which a short table cannot tell from a further term of the law.
     let doubted_rows = rows - (rows * rows / (rows + 60.0)).max(3.0).min(rows);
     let surcharge = |scored: &Scored| {
         let saved_per_row = (target.unexplained.residuals.bits - scored.residuals.bits) / rows;
@@ -93,9 +131,15 @@ pub fn choose<'a>(
     let final_length = |choice: &Choice| trust * choice.scored.bits + surcharge(choice.searched);
     let choice = finalists.min_by(|a, b| final_length(a).total_cmp(&final_length(b)))?;
     let searched = choice.searched;
-    let is_patterned = bench.pattern(searched) > 0.0;
+    let problem = data.problem(&target.outcome, data.sample.rows.count(), meter);
+    if !orders_rows(problem, &choice.scored) {
+        return None;
+    }
+    let only_drifts = only_drifts(problem, &choice.scored);
+    let is_patterned = only_drifts || bench.pattern(searched) > 0.0;
     // Where patching gets far closer, the rows are precise enough to show that this is not their form.
     let is_outdone = is_systematic && target.scatter(best) < 0.01 * target.scatter(searched);
-    let is_patchwork = is_overgrown(searched) || (is_patterned && (is_outdone || searched_size(searched) > PLAIN_BITS));
+    let is_patchwork =
+        only_drifts || is_overgrown(searched) || (is_patterned && (is_outdone || searched_size(searched) > PLAIN_BITS));
     Some(Choice { is_patterned, is_patchwork, ..choice })
 }

@@ -33,9 +33,7 @@ pub struct Describer<'a> {
 
 impl Describer<'_> {
     fn write(&self, formula: &Sum, style: Style) -> String {
-        let data = self.search.data;
-        let columns: Vec<String> = (0..data.names.len()).map(|column| style.name(data.column(column))).collect();
-        Names { columns: &columns, style }.sum(formula)
+        Names { columns: &self.search.data.names_in(style), style }.sum(formula)
     }
 
     fn equation(&self, sides: &[Sum; 2], style: Style) -> String {
@@ -76,7 +74,11 @@ impl Describer<'_> {
             exact,
             patterned: choice.is_patterned,
             evidence: evidence(self.search, searched),
-            ranges: [scored.target].into_iter().chain(solved.columns()).map(|column| self.range(column)).collect(),
+            ranges: [scored.target]
+                .into_iter()
+                .chain(solved.columns())
+                .map(|column| self.range(column, &fit.aside))
+                .collect(),
             set_aside: SetAside {
                 count: fit.aside.len(),
                 lines: lines.clone().map(|&row| data.table.line(row)).collect(),
@@ -89,7 +91,7 @@ impl Describer<'_> {
     }
 
     pub fn divisor(&self, frame: FrameId, divisor: &Divisor) -> Law {
-        let (data, range) = (self.search.data, self.range(divisor.column));
+        let (data, range) = (self.search.data, self.range(divisor.column, &[]));
         let name = ["k", "n", "k_", "k__"]
             .into_iter()
             .find(|name| data.table.find(name).is_err())
@@ -298,11 +300,13 @@ impl Describer<'_> {
             .then(|| self.scatter(searched, (squares.iter().sum::<f64>() / squares.len() as f64).sqrt(), squares.len()))
     }
 
-    fn range(&self, column: usize) -> Range {
+    /// Over the table's rows less those of `aside`.
+    fn range(&self, column: usize, aside: &[usize]) -> Range {
         let (own, values) = (self.search.data.column(column), &self.search.data.numbers(column).values);
-        let (least, most) = values
-            .iter()
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), &value| (least.min(value), most.max(value)));
+        let starts = [0].into_iter().chain(aside.iter().map(|row| row + 1));
+        let kept = starts.zip(aside.iter().copied().chain([values.len()])).flat_map(|(start, end)| &values[start..end]);
+        let (least, most) =
+            kept.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), &value| (least.min(value), most.max(value)));
         Range {
             symbol: own.symbol.clone(),
             name: own.name.clone(),
@@ -348,6 +352,7 @@ impl Describer<'_> {
         let mut rivals: Vec<(&Scored, Rival)> = Vec::new();
         let close = formulas.iter().filter(|own| {
             (own.bits - chosen.bits).abs() < RIVAL_BITS
+                && !(data.target.is_none() && own.formula.columns() != chosen.formula.columns())
                 && own.size < chosen.size + 1.5 * RIVAL_BITS
                 && !chosen.residuals.is_exact
                 && !choice.is_patchwork

@@ -4,6 +4,7 @@ mod arrange;
 mod basis;
 mod choose;
 mod describe;
+mod doubts;
 mod refit;
 mod rivals;
 mod types;

@@ -136,7 +136,8 @@ impl Pass<'_> {
             }
         });
         let sample = &self.data.sample;
-        let places: Vec<usize> = columns.iter().map(|&column| sample.numbers[column]).collect();
+        let places: Vec<(usize, f64)> =
+            columns.iter().map(|&column| (sample.numbers[column], sample.starts[column])).collect();
         let rows = Rows::new(self.data.table, &places, &sample.labels, origins);
         let recorded = &self.data.numbers(self.outcome.column).values;
         let values: Vec<f64> = rows.origins.iter().map(|&row| recorded[row]).collect();

@@ -54,8 +54,9 @@ pub fn experiment(data: &Data, formulas: [&Sum; 2], noise: &Noise, deviation: f6
     };
     let (separation, [law, rival], settings, groups) =
         (0..TRIALS).filter_map(trial).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let numbers =
-        columns.iter().zip(settings).map(|(&column, value)| (data.column(column).name.clone(), significant(value, 6)));
+    let numbers = columns.iter().zip(settings).map(|(&column, value)| {
+        (data.column(column).name.clone(), significant(value + data.sample.starts[column], 12))
+    });
     let groups = labels
         .iter()
         .zip(groups)

@@ -179,11 +179,15 @@ impl<'a> Polisher<'a> {
             let (size, error) = (estimate.abs(), slack * deviation);
             let reach = (5.0 * error).min(0.6 * size);
             // Among rough numbers, some multiple of π or some root is always near.
-            let is_credible = |nice: &Nice| size > 128.0 * error || (nice.pi == 0 && !nice.root);
+            let is_credible = |nice: &Nice| {
+                size > 128.0 * error
+                    || self.prices.exact_coefficient(nice.value) == Some(0.0)
+                    || (nice.pi == 0 && !nice.root)
+            };
             let zeros = self.prices.zeros.iter().filter(|zero| (zero.1 - size).abs() < reach).map(|zero| (zero.1, 2.0));
             let mut near: Vec<(f64, f64)> = nice_coefficient(size, reach)
                 .filter(is_credible)
-                .map(|nice| (nice.value, nice.bits))
+                .map(|nice| (nice.value, self.prices.exact_coefficient(nice.value).unwrap_or(nice.bits)))
                 .chain(zeros)
                 .collect();
             let total = |&(value, bits): &(f64, f64)| bits + 0.72 * ((value - size) / error).powi(2);

@@ -6,9 +6,11 @@ use std::sync::OnceLock;
 use rand::seq::SliceRandom;
 
 use super::combine;
+use crate::laws::formula::DEGREE;
 use crate::random;
 use crate::simd::ln;
-use crate::table::{Labels, Table};
+use crate::table::{Column, Labels, Table};
+use crate::units::Unit;
 
 /// Stands in for zero, so that a logarithm and a quotient stay finite.
 pub const TINY: f64 = 1e-100;
@@ -26,6 +28,8 @@ pub struct Series {
     pub logs: Vec<f64>,
     /// Their places in order, made when first asked for.
     ranks: OnceLock<Vec<f64>>,
+    /// What makes radians of the values: 1, unless they are degrees.
+    pub radians: f64,
     pub negative: bool,
     pub has_zero: bool,
     pub gaps: Vec<usize>,
@@ -47,8 +51,8 @@ pub struct Rows {
 }
 
 impl Series {
-    fn new(all: &[f64], origins: &[usize]) -> Self {
-        let mut values: Vec<f64> = origins.iter().map(|&row| all[row]).collect();
+    fn new(all: &[f64], origins: &[usize], start: f64, radians: f64) -> Self {
+        let mut values: Vec<f64> = origins.iter().map(|&row| all[row] - start).collect();
         let gaps: Vec<usize> = (0..values.len()).filter(|&row| values[row].is_nan()).collect();
         if !gaps.is_empty() {
             let [middle] = quantiles(values.iter().copied(), [0.5]);
@@ -63,7 +67,7 @@ impl Series {
             #[inline(always)]
             |_, value| ln(value.abs()),
         );
-        Self { values, logs, ranks: OnceLock::new(), negative, has_zero, gaps }
+        Self { values, logs, ranks: OnceLock::new(), radians, negative, has_zero, gaps }
     }
 
     pub fn ranks(&self) -> &[f64] {
@@ -72,16 +76,21 @@ impl Series {
 }
 
 impl Rows {
-    /// The rows `origins` of the table's numeric columns `numbers` and label columns `labels`.
-    pub fn new(table: &Table, numbers: &[usize], labels: &[usize], origins: Vec<usize>) -> Self {
-        let series = numbers.iter().filter_map(|&column| table.columns[column].numbers());
+    /// The rows `origins` of the table's label columns `labels`, and of its numeric columns `numbers`, each counted from
+    /// the value beside it.
+    pub fn new(table: &Table, numbers: &[(usize, f64)], labels: &[usize], origins: Vec<usize>) -> Self {
+        let series = |&(column, start): &(usize, f64)| {
+            let column = &table.columns[column];
+            let radians = if column.unit.as_ref().is_some_and(Unit::is_degrees) { DEGREE } else { 1.0 };
+            Some(Series::new(&column.numbers()?.values, &origins, start, radians))
+        };
         let grouping = |labels: &Labels| {
             let gaps = (0..origins.len()).filter(|&row| labels.codes[origins[row]] == Labels::GAP).collect();
             let code = |&row: &usize| Some(labels.codes[row]).filter(|&code| code != Labels::GAP).unwrap_or(0) as usize;
             Grouping { codes: origins.iter().map(code).collect(), groups: labels.names.len(), gaps }
         };
         Self {
-            series: series.map(|numbers| Series::new(&numbers.values, &origins)).collect(),
+            series: numbers.iter().filter_map(series).collect(),
             groupings: labels.iter().filter_map(|&column| table.columns[column].labels()).map(grouping).collect(),
             origins,
         }
@@ -111,6 +120,8 @@ pub struct Sample {
     pub rows: Rows,
     /// The table's places of the numeric columns.
     pub numbers: Vec<usize>,
+    /// The value that each is counted from: 0, or the first moment of a column of times.
+    pub starts: Vec<f64>,
     /// The table's places of the label columns.
     pub labels: Vec<usize>,
     /// How many of the rows the search may see. The rest test its result.
@@ -153,8 +164,22 @@ impl Sample {
         let seen = (origins.len() - held_out).max(led);
         // Vector code is fastest on whole vectors.
         let seen = if held_out > 0 && seen > 256 { seen.next_multiple_of(8) } else { seen }.min(origins.len());
-        Self { rows: Rows::new(table, &numbers, &labels, origins), numbers, labels, seen }
+        let start = |&column: &usize| if needed.contains(&column) { 0.0 } else { first_moment(&table.columns[column]) };
+        let counted: Vec<(usize, f64)> = numbers.iter().map(|column| (*column, start(column))).collect();
+        let starts = counted.iter().map(|own| own.1).collect();
+        Self { rows: Rows::new(table, &counted, &labels, origins), numbers, starts, labels, seen }
     }
+}
+
+/// The least value of a column of dates or time stamps, whose zero is arbitrary and far away. 0 for any other column.
+fn first_moment(column: &Column) -> f64 {
+    let Some(numbers) = column.numbers().filter(|own| column.is_dates || own.step >= 1.0) else { return 0.0 };
+    let (least, most) = numbers
+        .values
+        .iter()
+        .fold((f64::INFINITY, 0.0_f64), |(least, most), &value| (least.min(value), most.max(value)));
+    let is_stamp = (1e9..1e15).contains(&least) && most < 1.05 * least && numbers.step <= 1.0;
+    if column.is_dates || is_stamp { least.floor() } else { 0.0 }
 }
 
 /// Each value's place in their order, scaled to run from -1 to 1.

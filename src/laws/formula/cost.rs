@@ -8,6 +8,8 @@ pub const FREE_COEFFICIENT_BITS: f64 = 3.5;
 pub const FREE_EXPONENT_BITS: f64 = 6.0;
 /// The digits of a fitted number, where formulas are compared by size alone.
 const USUAL_DIGIT_BITS: f64 = 6.0;
+/// One degree, in radians.
+pub const DEGREE: f64 = std::f64::consts::PI / 180.0;
 const TERM_BITS: f64 = 2.0;
 const BRACKET_BITS: f64 = 1.5;
 const CALL_BITS: f64 = 2.0;
@@ -26,13 +28,20 @@ pub struct Prices {
     pub column: f64,
     /// The columns whose units start from an arbitrary point, each with its offset: 273.15 for °C.
     pub zeros: Vec<(usize, f64)>,
+    /// Whether some column is an angle in degrees, so that π/180 comes free.
+    pub has_degrees: bool,
     /// The exponents of the base units in each column's unit, where that is known.
     pub dimensions: Vec<Option<[f64; 8]>>,
 }
 
 impl Prices {
     pub fn new(dimensions: Vec<Option<[f64; 8]>>, zeros: Vec<(usize, f64)>) -> Self {
-        Self { column: 1.0 + 0.75 * ((dimensions.len().max(2) - 1) as f64).log2(), zeros, dimensions }
+        Self {
+            column: 1.0 + 0.75 * ((dimensions.len().max(2) - 1) as f64).log2(),
+            zeros,
+            has_degrees: false,
+            dimensions,
+        }
     }
 
     /// The bits that a formula for `target` gets back if its units balance with no help from its constants. Then the
@@ -56,8 +65,20 @@ impl Prices {
             };
             (0..8).all(|base| exponent(base).abs() < 1e-9)
         };
-        let balances = constant_units(formula, Some(wanted), self.dimensions.len()).1.iter().all(is_pure);
-        if balances { BALANCE_BITS * own.iter().filter(|own| **own != [0.0; 8]).count().min(3) as f64 } else { 0.0 }
+        let units = constant_units(formula, Some(wanted), self.dimensions.len()).1;
+        if units.iter().all(is_pure) {
+            return BALANCE_BITS * own.iter().filter(|own| **own != [0.0; 8]).count().min(3) as f64;
+        }
+        // A constant that has a dimension is a simple number only by the luck of the units.
+        let is_simple = |term: &Term| {
+            !term.coefficient.free && self.zeros.iter().all(|zero| zero.1 != term.coefficient.value.abs())
+        };
+        let is_grouped = |term: &Term| term.factors.iter().any(|own| matches!(own.base, Base::Constant(_)));
+        let lucky = formula
+            .all_terms()
+            .zip(&units)
+            .filter(|((_, _, term), units)| is_simple(term) && !is_grouped(term) && !is_pure(units));
+        -LUCK_BITS * lucky.count() as f64
     }
 
     /// The bits of the form: everything but the digits of its fitted numbers.
@@ -100,6 +121,9 @@ impl Prices {
     pub fn exact_coefficient(&self, value: f64) -> Option<f64> {
         match value.abs() {
             1.0 => Some(0.0),
+            size if self.has_degrees && [DEGREE, 1.0 / DEGREE].iter().any(|own| approx::relative_eq!(*own, size)) => {
+                Some(0.0)
+            }
             size if self.zeros.iter().any(|zero| approx::relative_eq!(zero.1, size, max_relative = 1e-12)) => Some(2.0),
             size => Nice::of(size).map(|nice| nice.bits),
         }
@@ -121,7 +145,11 @@ impl Prices {
         let factor = |factor: &Factor| {
             let abs = if factor.needs_abs() { ABS_BITS } else { 0.0 };
             let is_plain = matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
-            let exponent = if is_plain { 1.0 } else { exponent_cost(factor.exponent, digits) + oddity(factor, depth) };
+            let exponent = if is_plain {
+                1.0
+            } else {
+                exponent_cost(factor.exponent, digits) + oddity(factor, depth) + steepness(factor)
+            };
             // A power of a temperature in °C means nothing.
             let is_senseless =
                 !factor.exponent.is(1.0) && self.zeros.iter().any(|zero| factor.base == Base::Column(zero.0));
@@ -170,6 +198,12 @@ impl Prices {
             && inner.terms.iter().any(|term| !term.coefficient.free && degree(term) != 0.0);
         own - lone + if is_lucky { LUCK_BITS } else { 0.0 } + depth as f64 + self.sum(inner, digits, depth + 1, seen)
     }
+}
+
+/// A very high power is mostly a device for fitting a few rows at one end.
+fn steepness(factor: &Factor) -> f64 {
+    let usual = if factor.base.inner().is_none() && !factor.exponent.free { 12.0 } else { 5.0 };
+    2.0 * (factor.exponent.value.abs() - usual).max(0.0)
 }
 
 /// What a power costs beyond its exponent, for standing where laws seldom or often have one.

@@ -11,7 +11,7 @@ mod tidy;
 
 use std::hash::{Hash, Hasher};
 
-pub use cost::{FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Prices};
+pub use cost::{DEGREE, FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Prices};
 pub use dimension::constant_units;
 pub use function::Function;
 pub use nice::{Nice, exponent_bits, nice_coefficient, nice_exponents};
@@ -260,6 +260,13 @@ impl Sum {
     /// The sum as one term, in brackets if need be.
     pub fn into_term(mut self) -> Term {
         if self.terms.len() == 1 { self.terms.remove(0) } else { Term::of(Base::Bracket(self)) }
+    }
+
+    /// The product of two sums, with no brackets round either.
+    pub fn multiplied_out(&self, other: &Self) -> Self {
+        let mut product = Self::of(self.terms.iter().flat_map(|a| other.terms.iter().map(|b| a.clone().times(b))));
+        product.flatten();
+        product
     }
 
     pub fn scale(&mut self, by: Number) {

@@ -53,6 +53,7 @@ static SIZES: LazyLock<Vec<Nice>> = LazyLock::new(|| {
             }
         }
     }
+    sizes.push(Nice { value: PI / 180.0, bits: 10.0, numerator: 1, denominator: 180, pi: 1, root: false });
     sizes.sort_by(|a, b| a.value.total_cmp(&b.value));
     sizes
 });

@@ -34,7 +34,7 @@ fn each_formula(mut check: impl FnMut(&Sum, &Rows, &[f64])) {
         (name, Cells::numbers((0..ROWS).map(|_| random.random_range(least..1.5)).collect()))
     };
     let table = Table::from_columns("rows", [column("a", 0.5), column("b", 0.5), column("c", -1.5)]).unwrap();
-    let rows = Rows::new(&table, &[0, 1, 2], &[], (0..ROWS).collect());
+    let rows = Rows::new(&table, &[(0, 0.0), (1, 0.0), (2, 0.0)], &[], (0..ROWS).collect());
     let mut checked = 0;
     for _ in 0..1500 {
         let mut formula = random_sum(&mut random, 2);

@@ -34,12 +34,6 @@ pub fn rewritings(formula: &Sum) -> Vec<Sum> {
     all
 }
 
-fn multiplied_out(a: &Sum, b: &Sum) -> Sum {
-    let mut product = Sum::of(a.terms.iter().flat_map(|a| b.terms.iter().map(|b| a.clone().times(b))));
-    product.flatten();
-    product
-}
-
 /// What one term might be written as.
 fn of_term(term: &Term) -> Vec<Vec<Term>> {
     let mut all = Vec::new();
@@ -52,8 +46,8 @@ fn of_term(term: &Term) -> Vec<Vec<Term>> {
         match &factor.base {
             Base::Bracket(sum) => {
                 if factor.exponent.is(1.0) || factor.exponent.is(2.0) {
-                    let opened = if factor.exponent.is(2.0) { multiplied_out(sum, sum) } else { sum.clone() };
-                    all.push(multiplied_out(&opened, &rest.clone().into()).terms);
+                    let opened = if factor.exponent.is(2.0) { sum.multiplied_out(sum) } else { sum.clone() };
+                    all.push(opened.multiplied_out(&rest.clone().into()).terms);
                 }
                 all.extend(
                     as_squared_sine(sum)
@@ -68,7 +62,7 @@ fn of_term(term: &Term) -> Vec<Vec<Term>> {
                         }
                         _ => continue,
                     };
-                    let joined = Factor { base: Base::Bracket(multiplied_out(sum, &partner)), ..factor.clone() };
+                    let joined = Factor { base: Base::Bracket(sum.multiplied_out(&partner)), ..factor.clone() };
                     all.push(vec![term.without(&[at, other_at]).times(&Term::product([joined]))]);
                 }
             }
@@ -159,7 +153,7 @@ fn of_pair(a: &Term, b: &Term, has_others: bool) -> Vec<Term> {
         // Over a common denominator.
         for (at, factor) in a.factors.iter().enumerate().filter(|(_, factor)| factor.exponent.is(-1.0)) {
             if let Base::Bracket(below) = &factor.base {
-                let mut above = multiplied_out(below, &b.clone().into());
+                let mut above = below.multiplied_out(&b.clone().into());
                 above.terms.push(a.without(&[at]));
                 all.push(above.into_term().times(&Term::product([factor.clone()])).with(Number::fitted(1.0)));
             }

@@ -79,6 +79,8 @@ impl<'a> Bench<'a> {
     pub fn dictionary(&self, columns: Vec<usize>, reach: usize, count: usize) -> Arc<Dictionary> {
         let others = self.inputs.iter().copied().filter(|column| !columns.contains(column)).collect();
         let count = if count <= FEW_ROWS { FEW_ROWS.min(self.problem.count) } else { self.problem.count };
+        // The charge is the same whether or not it is on the shelf, since that depends on which task came first.
+        self.problem.meter.charge(self.inputs.len() * (count + 1000), 4.0);
         self.shelf.get(self.rows(), self.grammar, Request { columns, others, clues: self.clues.to_vec(), reach, count })
     }
 

@@ -6,6 +6,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 use super::bank::Bank;
 use crate::laws::Grammar;
 use crate::laws::fit::{Rows, Tape, combine, quantiles};
@@ -115,10 +117,11 @@ impl Dictionary {
             }
         }
 
-        let (mut logs, mut factors) = (Bank::new(*count), Vec::new());
+        let (mut logs, mut factors, mut shapes) = (Bank::new(*count), Vec::new(), FxHashSet::default());
         let mut offer = |base: Base, effort: f64| {
             let factor = Term::of(base.clone());
-            let is_new = !factors.contains(&base) && grammar.allows_functions(&factor.clone().into());
+            let is_new = (base.inner().is_none() || shapes.insert(base.shape()))
+                && grammar.allows_functions(&factor.clone().into());
             if is_new && logs.push(BITS_PER_EFFORT * effort, |out| log_sizes(&values(&factor), out)) {
                 factors.push(base);
             }
@@ -129,7 +132,14 @@ impl Dictionary {
         }
         // 1 + c·u and 1 + c/u differ by a power of u, so half of the products will do.
         let upright = |at: &usize| pieces[*at].0.factors.first().is_some_and(|factor| factor.exponent.value > 0.0);
-        for at in (0..monomials.len()).filter(upright) {
+        let is_combined = |at: &usize| {
+            pieces[*at]
+                .0
+                .factors
+                .iter()
+                .all(|own| !matches!(own.base, Base::Column(column) if others.contains(&column)))
+        };
+        for at in (0..monomials.len()).filter(upright).filter(is_combined) {
             let ((core, effort), [least, middle, most]) = (pieces[at], ranges[at]);
             offer(one_plus(core.clone().with(Number::fitted(1.0 / middle))), effort + 3.0);
             if *effort <= 3.3 && least < 20.0 && most > 0.05 {
@@ -197,7 +207,11 @@ fn atoms(rows: &Rows, columns: &[usize], count: usize) -> Vec<(Term, f64)> {
     let call = |function: Function, argument: &Sum| Term::of(Base::Call(function, argument.clone()));
     let range = |column: usize| quantiles(rows.series[column].values[..count.min(128)].iter().copied(), [0.0, 1.0]);
     let size = |column: usize| range(column).into_iter().fold(0.0, |most: f64, value| most.max(value.abs()));
-    let is_angle = |column: usize| size(column) < 100.0 && range(column)[1] - range(column)[0] > 0.2;
+    let radians = |column: usize| rows.series[column].radians;
+    let angle = |column: usize, by: f64| times(&x(column), by * radians(column));
+    let is_angle = |column: usize| {
+        size(column) * radians(column) < 100.0 && (range(column)[1] - range(column)[0]) * radians(column) > 0.2
+    };
 
     let mut atoms: Vec<(Term, f64)> = Vec::new();
     for (place, &a) in columns.iter().enumerate() {
@@ -206,7 +220,7 @@ fn atoms(rows: &Rows, columns: &[usize], count: usize) -> Vec<(Term, f64)> {
             atoms.push((call(Log, &own), 2.2));
         }
         if is_angle(a) {
-            let [half, double] = [0.5, 2.0].map(|by| Sum::from(times(&x(a), by)));
+            let [half, own, double] = [0.5, 1.0, 2.0].map(|by| Sum::from(angle(a, by)));
             for function in [Sin, Cos] {
                 atoms.extend([
                     (call(function, &own), 2.0),
@@ -237,6 +251,7 @@ fn atoms(rows: &Rows, columns: &[usize], count: usize) -> Vec<(Term, f64)> {
             }
             if is_angle(a) && is_angle(b) {
                 let product = Sum::from(x(a).times(&x(b)));
+                let [difference, total] = [-1.0, 1.0].map(|sign| Sum::of([angle(b, 1.0), angle(a, sign)]));
                 for (argument, effort) in [(&difference, 3.0), (&total, 3.8), (&product, 3.4)] {
                     atoms.extend([Sin, Cos].map(|function| (call(function, argument), effort)));
                 }

@@ -11,6 +11,8 @@ use crate::table::Numbers;
 const MOST_VALUES: usize = 200;
 /// The largest multiple that is looked for.
 const MOST_MULTIPLE: f64 = 200.0;
+/// In units. Values spread evenly have 0.29.
+const MOST_DEVIATION: f64 = 0.08;
 /// By how many bits a unit must beat chance.
 const LEAST_EVIDENCE: f64 = 12.0;
 
@@ -84,9 +86,12 @@ impl Divisor {
         let is_ladder = multiples.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
         let evidence = evidence(per_unit, square);
         let standard_error = deviation / multiples.iter().map(|multiple| multiple * multiple).sum::<f64>().sqrt();
+        // Any two or three clumps of values lie near some multiples, however many values they hold.
+        let clumps = multiples.chunk_by(|a, b| a == b).count();
         let is_telling = evidence > LEAST_EVIDENCE
-            && !(is_exact && (is_round || is_ladder))
-            && multiples.first() != multiples.last();
+            && clumps >= 4
+            && deviation < MOST_DEVIATION * unit
+            && !(is_exact && (is_round || is_ladder));
         is_telling.then_some(Self { column, unit, standard_error, deviation, values: values.len(), evidence })
     }
 }

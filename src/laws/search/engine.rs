@@ -119,7 +119,8 @@ impl<'a> Search<'a> {
             forms: self.data.forms.len(),
             has_units: self.data.prices.dimensions.iter().flatten().count() > 1,
             positive: values.iter().filter(|&&value| value > 0.0).count() as f64 / values.len() as f64,
-            largest: quantiles(values.iter().map(|value| value.abs()), [0.95])[0],
+            largest: quantiles(values.iter().map(|value| value.abs()), [0.95])[0]
+                * self.data.sample.rows.series[column].radians,
         };
         // Every column gets its first task at once, whatever attention it has.
         let frame = board.add(aim, if view == View::PLAIN { 1000.0 } else { VIEW_WORTH * target.attention() }, &[]);
@@ -311,12 +312,14 @@ impl Engine for Search<'_> {
         let patience = laws.iter().map(|law| self.patience(law)).fold(for_the_rest, f64::max);
         // A column that has no law of its own, since the others are explained by it, may follow from the rest.
         let is_free = |column: &&usize| {
-            laws.iter().all(|law| law.scored.target != **column) && !self.targets[column].aims.is_empty()
+            laws.iter().all(|law| law.scored.target != **column)
+                && !self.targets[column].aims.is_empty()
+                && explained.contains(column)
         };
         let apart: Vec<(usize, Vec<usize>)> =
             self.targets.keys().filter(is_free).map(|&column| (column, dependants(&laws, column))).collect();
         let has_begun = is_exhausted && self.targets.values().all(|target| !target.aims.is_empty());
-        let forms_wait = board.frames().all::<AimFrame>().any(|(_, aim)| aim.forms > 0) && self.news.1 < 3;
+        let forms_wait = !self.data.forms.is_empty() && self.news.1 < 3;
         self.is_satisfied = has_begun
             && !forms_wait
             && (progress.work - self.news.0) as f64 >= patience
@@ -324,7 +327,7 @@ impl Engine for Search<'_> {
 
         // A column that is part of a law already is mostly that law again, solved another way.
         let most = leaders.iter().map(|leader| gain(leader)).fold(1.0, f64::max);
-        let attention = |column: usize| match leaders.iter().find(|leader| leader.scored.target == column) {
+        let attention = |column: usize| match self.leader(&self.targets[&column], board.frames()) {
             _ if laws.is_empty() || laws.iter().any(|law| law.scored.target == column) => 1.0,
             Some(leader) if explained.contains(&column) => {
                 (4.0 * (gain(leader) / most).clamp(0.0, 1.0).powi(2)).floor() / 10.0 + 0.2

@@ -7,7 +7,7 @@ use crate::laws::fit::{Effort, Scored, Tape, quantiles};
 use crate::laws::formula::{Base, Number, Sum, Term};
 use crate::random::Random;
 
-const STARTS: usize = 120;
+const STARTS: usize = 240;
 
 impl Bench<'_> {
     /// The form with its named constants fitted, and then any tidier formula that it leads to.
@@ -16,6 +16,9 @@ impl Bench<'_> {
         let size = |values: &[f64]| quantiles(values.iter().map(|value| value.abs()), [0.6])[0];
         let columns = form.columns().into_iter().map(|column| size(&self.rows().series[column].values));
         let sizes: Vec<f64> = columns.chain([size(&self.problem.outcome.values), 1.0]).collect();
+        // Or it is a place in a column's range, such as the centre of a peak, or a width there.
+        let places: Vec<&[f64]> =
+            form.columns().into_iter().map(|column| &self.rows().series[column].values[..]).collect();
         let noises = self.problem.outcome.noises.len().min(2);
         let mut best: Vec<Option<(f64, Sum)>> = vec![None; noises];
         for start in (0..STARTS).take_while(|_| !self.problem.meter.halted()) {
@@ -26,6 +29,9 @@ impl Bench<'_> {
                 *value = sign
                     * [1.0, a, 1.0 / a, a / b][random.random_range(0..4)]
                     * random.random_range(-1.5..2.5_f64).exp();
+                let column = places[random.random_range(0..places.len())];
+                let [here, there] = [(); 2].map(|()| column[random.random_range(0..column.len())]);
+                *value = [*value, *value, here, (here - there).abs()][random.random_range(0..4)];
             });
             let Some(fit) = self.problem.fitter(start % noises, &[], 2 * FEW_ROWS).fit(&mut idea, Effort::FINE) else {
                 continue;

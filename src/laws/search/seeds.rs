@@ -2,11 +2,11 @@
 
 use super::bank::Bank;
 use super::bench::{Bench, FEW_ROWS, Trial, WARY_TRUST};
-use super::dictionary::{log_sizes, power};
+use super::dictionary::{log_sizes, one_plus, power};
 use super::pursuit::{Pick, Pursuit, least_squares};
 use super::view::View;
-use crate::laws::fit::{NoiseKind, Scored, Tape, product};
-use crate::laws::formula::{Base, Constant, Factor, Number, Sum, Term};
+use crate::laws::fit::{NoiseKind, Scored, Tape, product, quantiles};
+use crate::laws::formula::{Base, Constant, Factor, Function, Number, Sum, Term};
 
 /// The size of one attempt.
 #[derive(Clone, Copy)]
@@ -36,9 +36,9 @@ impl Bench<'_> {
         let noise = outcome.noises.iter().position(|noise| relative && noise.kind == NoiseKind::Relative).unwrap_or(0);
         let mut weights = outcome.weights[..count.min(self.problem.count)].to_vec();
         outcome.noises[noise].chain(&outcome.values, &mut weights);
-        let mut values = Vec::new();
+        let (mut values, radians) = (Vec::new(), self.radians(view));
         for (weight, &y) in weights.iter_mut().zip(&outcome.values) {
-            let (value, slope) = view.of(y);
+            let (value, slope) = view.of(y * radians);
             let is_defined = (value * slope * *weight).is_finite();
             values.push(if is_defined { value } else { 1.0 });
             *weight = if is_defined { *weight * slope } else { 0.0 };
@@ -48,13 +48,61 @@ impl Bench<'_> {
         Goal { view, values, weights, noise, sign }
     }
 
+    /// What the target is multiplied by before the view is taken: a view of an angle wants radians.
+    fn radians(&self, view: View) -> f64 {
+        let is_angular = matches!(view, View::Inside(Function::Asin | Function::Acos | Function::Atan));
+        if is_angular { self.rows().series[self.problem.outcome.column].radians } else { 1.0 }
+    }
+
+    /// Peaks and steps on a level ground, along each of the columns that matter most.
+    pub fn bumps(&self, kept: usize) -> Vec<Scored> {
+        let values = &self.problem.outcome.values[..self.problem.count];
+        let [least, middle, most] = quantiles(values.iter().copied(), [0.0, 0.5, 1.0]);
+        let nearest = |level: f64| {
+            (0..values.len())
+                .min_by(|&a, &b| (values[a] - level).abs().total_cmp(&(values[b] - level).abs()))
+                .unwrap_or(0)
+        };
+        let (top, halfway) =
+            (nearest(if most - middle > middle - least { most } else { least }), nearest((least + most) / 2.0));
+        let mut ideas = Vec::new();
+        for &column in self.relevant.iter().take(3) {
+            let inputs = &self.rows().series[column].values;
+            let [first, last] = quantiles(inputs.iter().copied(), [0.0, 1.0]);
+            for width in [0.02, 0.07, 0.25].map(|share| share * (last - first)) {
+                let from = |row: usize, exponent: f64, sign: f64| {
+                    let distance =
+                        Sum::of([Term::of(Base::Column(column)), Term::constant(Number::fitted(-inputs[row]))]);
+                    distance.into_term().pow(exponent).with(Number::fitted(sign * width.powf(-exponent)))
+                };
+                let exponential = |term: Term| Term::of(Base::Call(Function::Exp, term.into()));
+                let levelling = |term: Term| Term::of(one_plus(term)).pow(-1.0);
+                let curves = [
+                    exponential(from(top, 2.0, -1.0)),
+                    levelling(from(top, 2.0, 1.0)),
+                    levelling(exponential(from(halfway, 1.0, 1.0))),
+                ];
+                ideas.extend(
+                    curves.map(|curve| {
+                        Sum::of([curve.with(Number::fitted(0.0)), Term::constant(Number::fitted(middle))])
+                    }),
+                );
+            }
+        }
+        self.try_all(ideas, Trial { noise: 0, aside: &[], count: 3 * FEW_ROWS, relaxed: 0, kept })
+    }
+
     fn term_values(&self, term: &Term, count: usize) -> Vec<f64> {
         self.problem.meter.charge(count + 300, 2.0);
         Tape::evaluate(&term.clone().into(), self.rows(), count)
     }
 
     fn start(&self, goal: &Goal, ideas: Vec<Sum>, kept: usize) -> Vec<Scored> {
-        let ideas = ideas.into_iter().map(|idea| goal.view.undo(idea, goal.sign));
+        let ideas = ideas.into_iter().map(|idea| {
+            let mut idea = goal.view.undo(idea, goal.sign);
+            idea.scale(Number::exact(1.0 / self.radians(goal.view)));
+            idea
+        });
         self.try_all(ideas, Trial { noise: goal.noise, aside: &[], count: goal.values.len(), relaxed: 0, kept })
     }
 

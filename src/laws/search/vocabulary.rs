@@ -89,6 +89,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         action("fit-factors", AIM, PURSUIT),
         action("fit-sum", AIM, PURSUIT),
         action("fit-ratio", AIM, PURSUIT),
+        action("fit-bump", AIM, &[KEEP]),
         action("fit-forms", AIM, &[]),
         action("use-units", AIM, &[]),
         action("study-slopes", AIM, &[]),
