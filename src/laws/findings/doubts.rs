@@ -17,7 +17,12 @@ pub fn orders_rows(problem: Problem, scored: &Scored) -> bool {
     let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let correlation =
         product(&predicted, &recorded) / (product(&predicted, &predicted) * product(&recorded, &recorded)).sqrt();
-    correlation > 0.0 && -0.5 * fit.used as f64 * (1.0 - correlation.powi(2)).max(1e-9).log2() > LEAST_ORDER_BITS
+    // Where one value fills much of the column, the order must pay for the formula too.
+    let mut sorted = recorded.clone();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let is_tied = sorted.chunk_by(|a, b| a == b).any(|run| 2 * run.len() > sorted.len());
+    let least = LEAST_ORDER_BITS + if is_tied { scored.size } else { 0.0 };
+    correlation > 0.0 && -0.5 * fit.used as f64 * (1.0 - correlation.powi(2)).max(1e-9).log2() > least
 }
 
 /// Whether the columns merely drift together, as any two random walks do (Yule 1926): the residuals wander in the order

@@ -1,11 +1,16 @@
 //! The one score: the bits of the form, of its numbers, and of the residuals.
 
+use std::f64::consts::TAU;
+
+use nalgebra::{DMatrix, DVector};
+
 use super::tape::Parameter;
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
 use crate::laws::formula::{Base, Function, Number, Prices, Sum, Term};
 
 /// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
 const IMPROPER_BITS: f64 = 10.0;
+const MISPLACED_WAVE_BITS: f64 = 12.0;
 
 /// A formula with its description length.
 #[derive(Clone, Debug)]
@@ -64,6 +69,7 @@ impl<'a> Problem<'a> {
             let is_proper = fit.tape.is_proper(&fit.weights) && !is_disguised(&formula);
             let own_bits = self.prices.form(&formula) - self.prices.balance(&formula, self.outcome.column)
                 + digit_bits(&fit, &fitter)?
+                + MISPLACED_WAVE_BITS * misplaced_waves(&formula, &fit) as f64
                 + if is_proper { 0.0 } else { IMPROPER_BITS };
             let bits = own_bits + residuals.bits;
             let is_settled = residuals.noise == noise && residuals.aside == aside;
@@ -107,7 +113,6 @@ fn is_disguised(formula: &Sum) -> bool {
 /// The bits for the digits that the fitted numbers need, each given those before it.
 fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     let deviation = (fit.error / fit.used as f64).sqrt().max(fitter.noise.floor);
-    let factors = fit.factorised(1e-14, 0.0)?;
     let spread = |at: usize, group: usize| {
         let first = fit.tape.parameters[at].number - group;
         let is_sibling = |own: &&Parameter| matches!(own.role, Role::Value(_, group) if own.number - group == first);
@@ -118,8 +123,8 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
             .map(|own| (fit.tape.numbers[own.number] - fit.tape.numbers[first]).abs())
             .fold(0.0, f64::max)
     };
-    let bits = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
-        let error = deviation * fit.scales[at] / factors.l_dirty()[(at, at)];
+    // Each number's range, in standard errors of it alone.
+    let ranges = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
         let value = fit.tape.numbers[parameter.number];
         let range = match parameter.role {
             Role::Exponent(_) => 2.0,
@@ -127,7 +132,26 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
             Role::Value(_, group @ 1..) => value.abs().min(8.0 * spread(at, group)),
             _ => value.abs(),
         };
-        if error > 0.0 { (range / error).log2().max(1.0) } else { 1.0 }
+        if fit.scales[at] > 0.0 { (range / (deviation * fit.scales[at])).clamp(1e-6, 1e30) } else { 1e-6 }
     });
-    Some(bits.sum())
+    let ranges = DVector::from_iterator(fit.scales.len(), ranges);
+    // A number can make up for others only within its own range, so the ranges stiffen the curvature.
+    let stiffness = DMatrix::from_diagonal(&ranges.map(|range| range.powi(-2) + 1e-13));
+    let factors = (&fit.normal + stiffness).cholesky()?;
+    Some(ranges.iter().enumerate().map(|(at, range)| (range * factors.l_dirty()[(at, at)]).log2().max(1.0)).sum())
+}
+
+/// How many waves have a fitted frequency, and show less than a period, far from their origin. Such a wave is only a
+/// bump that luck has put in the right place.
+fn misplaced_waves(formula: &Sum, fit: &Fit) -> usize {
+    let sums = formula.sums();
+    let is_misplaced = |base: &Base| {
+        let Base::Call(Function::Sin | Function::Cos | Function::Tan, inner) = base else { return false };
+        let Some(place) = sums.iter().position(|&sum| std::ptr::eq(sum, inner)) else { return false };
+        let sizes = fit.tape.sum_values(place).iter().map(|phase| phase.abs());
+        let (least, most) =
+            sizes.fold((f64::INFINITY, 0.0_f64), |(least, most), size| (least.min(size), most.max(size)));
+        matches!(&inner.terms[..], [only] if only.coefficient.free) && least > 1.0 && most - least < 1.5 * TAU
+    };
+    formula.all_factors().filter(|factor| is_misplaced(&factor.base)).count()
 }

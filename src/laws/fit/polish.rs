@@ -178,11 +178,10 @@ impl<'a> Polisher<'a> {
         let choices = |_: usize, estimate: f64, slack: f64| {
             let (size, error) = (estimate.abs(), slack * deviation);
             let reach = (5.0 * error).min(0.6 * size);
-            // Among rough numbers, some multiple of π or some root is always near.
+            // Among rough numbers some fraction is always near, and among less rough ones some multiple of π or some root.
+            let least_precision = |nice: &Nice| if nice.pi == 0 && !nice.root { 12.0 } else { 128.0 };
             let is_credible = |nice: &Nice| {
-                size > 128.0 * error
-                    || self.prices.exact_coefficient(nice.value) == Some(0.0)
-                    || (nice.pi == 0 && !nice.root)
+                size > least_precision(nice) * error || self.prices.exact_coefficient(nice.value) == Some(0.0)
             };
             let zeros = self.prices.zeros.iter().filter(|zero| (zero.1 - size).abs() < reach).map(|zero| (zero.1, 2.0));
             let mut near: Vec<(f64, f64)> = nice_coefficient(size, reach)

@@ -13,7 +13,7 @@ pub const DEGREE: f64 = std::f64::consts::PI / 180.0;
 const TERM_BITS: f64 = 2.0;
 const BRACKET_BITS: f64 = 1.5;
 const CALL_BITS: f64 = 2.0;
-const UNUSUAL_POWER_BITS: f64 = 3.0;
+const UNUSUAL_POWER_BITS: f64 = 4.5;
 /// For each of up to three columns that have a dimension.
 const BALANCE_BITS: f64 = 3.0;
 const LUCK_BITS: f64 = 4.0;
@@ -131,9 +131,16 @@ impl Prices {
 
     fn sum(&self, sum: &Sum, digits: f64, depth: usize, seen: &mut Vec<u64>) -> f64 {
         let terms: f64 = sum.terms.iter().map(|term| self.term(term, digits, depth, seen)).sum();
-        // A formula's outermost offset is in the unit of its column, so only luck makes it a simple number.
-        let is_lucky =
-            |term: &&Term| depth == 0 && sum.terms.len() > 1 && term.factors.is_empty() && !term.coefficient.free;
+        // A formula's outermost offset is in the unit of its column, so only luck makes it a simple number. So too with
+        // any term but a bare column, beside one whose coefficient is fitted.
+        let has_fitted = sum.terms.iter().any(|term| term.coefficient.free);
+        let is_bare = |term: &Term| matches!(&term.factors[..], [only] if only.exponent.is(1.0) && term.coefficient.value.abs() == 1.0);
+        let is_lucky = |term: &&Term| {
+            depth == 0
+                && sum.terms.len() > 1
+                && !term.coefficient.free
+                && (term.factors.is_empty() || (has_fitted && !is_bare(term)))
+        };
         terms + LUCK_BITS * sum.terms.iter().filter(is_lucky).count() as f64 - 0.5 * order_bits(sum.terms.len())
     }
 

@@ -72,8 +72,9 @@ impl Ratio {
         forebears: Vec<Powers>,
         meter: &Meter,
     ) -> Self {
-        let count = seen.min(MOST_ROWS);
-        meter.charge(count * (columns.len() + forebears.len() + powers.len()), 12.0);
+        // Every pair of columns is looked at, so a wide table gives each a shorter look.
+        let count = seen.min((10 * MOST_ROWS / columns.len()).clamp(24, MOST_ROWS));
+        meter.charge((count + 20) * (columns.len() + forebears.len() + powers.len()), 25.0);
         let logs = |powers: &Powers| {
             let mut logs = vec![0.0; count];
             for &(column, exponent) in powers {
