@@ -118,11 +118,11 @@ rules:
     worth: 900
     because: No division of the rows has laws, so look longer for laws of them all
 
-  # Classes that no law sets apart.
+  # Classes that no law sets apart. A handful of rows falls into clumps by chance.
 
   - name: clumps
     on: table
-    if: [checked, not has-classes, loose-columns > 0]
+    if: [checked, not has-classes, loose-columns > 0, rows >= 25]
     do: cluster
     worth: 900
     because: No law divides the rows, so ask the clusterer for clumps in the columns themselves

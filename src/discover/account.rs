@@ -58,8 +58,10 @@ impl Account {
             }
         }
         let rows = sample.rows.len();
+        // Each curve has a deviation, and each class a share unless a boundary decides it.
+        let numbers = curves.len() + if gate.is_some() { 0 } else { members.len() - 1 };
         let price = curves.iter().map(|curve| curve.price).sum::<f64>()
-            + members.len() as f64 * (rows as f64).ln()
+            + 0.5 * numbers as f64 * (rows as f64).ln()
             + gate.as_ref().map_or(0.0, |gate| gate.price(rows));
         account.needless = mixture.needless(&misfits, &weights, LEAST_ROWS);
         account.fit = weights.fit();

@@ -9,7 +9,13 @@ use crate::laws::{ByGroup, Law};
 pub const HANDED: &str = "discovered_class";
 /// The nats that it takes to mention a column or a function.
 const MENTION: f64 = 3.0;
-/// An absolute value hides a boundary, which is better stated as one.
+/// The same for a bracket.
+const BRACKET: f64 = 4.0;
+/// The same, beside its digits, for an exponent that is no simple number. It lets a formula bend almost any way.
+const ODD_EXPONENT: f64 = 8.0;
+/// A power as steep as this is a switch.
+const STEEP: f64 = 8.0;
+/// A switch or an absolute value hides a boundary, which is better stated as one.
 const HIDDEN_BOUNDARY: f64 = 20.0;
 
 /// Where one of a formula's names gets its value.
@@ -34,6 +40,15 @@ pub struct Curve {
     pub price: f64,
 }
 
+/// The nats that it takes to state a law, to the precision that `rows` rows can check.
+fn length(law: &Law, formula: &Sum, rows: usize) -> f64 {
+    let digits = price(law.scatter.share, law.scatter.rows.min(rows) as f64);
+    let numbers: f64 = law.fitted.iter().map(|own| digits + ODD_EXPONENT * f64::from(own.is_exponent)).sum();
+    let brackets = formula.all_factors().filter_map(|own| own.base.inner()).filter(|own| own.terms.len() > 1).count();
+    let has_switch = formula.all_factors().any(|own| own.needs_abs() || own.exponent.value.abs() >= STEEP);
+    MENTION * formula.mentions() as f64 + BRACKET * brackets as f64 + numbers + HIDDEN_BOUNDARY * f64::from(has_switch)
+}
+
 impl Curve {
     /// `None` for a law that gives no column, such as a common divisor.
     pub fn new(law: &Law, sample: &Sample) -> Option<Self> {
@@ -50,16 +65,13 @@ impl Curve {
         let inputs = law.ranges.iter().skip(1).map(|own| Some((&own.symbol, Source::Column(find(&own.symbol)?))));
         let constants = law.formula_constants.iter().map(|(name, own)| Some((name, constant(own)?)));
         let (names, sources): (Vec<&String>, Vec<Source>) = inputs.chain(constants).collect::<Option<_>>()?;
-        let text = law.formula.as_ref()?;
-        let formula = parse(text, &|name| names.iter().position(|own| *own == name)).ok()?;
+        let formula = parse(law.formula.as_ref()?, &|name| names.iter().position(|own| *own == name)).ok()?;
         let knee = match (law.scatter.absolute, law.scatter.relative) {
             (Some(absolute), Some(relative)) if relative > 0.0 => absolute / relative,
             (None, Some(_)) => 0.0,
             _ => f64::INFINITY,
         };
-        let numbers =
-            law.fitted.len() as f64 * price(law.scatter.share, law.scatter.rows.min(sample.rows.len()) as f64);
-        let price = MENTION * formula.mentions() as f64 + numbers + HIDDEN_BOUNDARY * f64::from(text.contains("Abs("));
+        let price = length(law, &formula, sample.rows.len());
         let outcome = find(&law.solved_for).filter(|place| sample.numeric.contains(place))?;
         Some(Self { outcome, formula, sources, knee, price })
     }

@@ -24,7 +24,7 @@ pub struct Discovery {
     pub boundaries: Vec<Boundary>,
     /// The share of unseen rows that the classes' rules put in the right class.
     pub accuracy: Option<f64>,
-    /// The rows that more likely belong to no class.
+    /// The rows that more likely belong to no class. No law was fitted to them.
     pub outliers: SetAside,
     /// What holds of every row, most surprising first.
     pub conjectures: Vec<Conjecture>,

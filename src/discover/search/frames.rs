@@ -21,7 +21,16 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     kinds: &[
         Kind {
             name: "table",
-            measures: &["weighed", "checked", "has-law", "has-classes", "doubtful", "cut-short", "loose-columns"],
+            measures: &[
+                "rows",
+                "weighed",
+                "checked",
+                "has-law",
+                "has-classes",
+                "doubtful",
+                "cut-short",
+                "loose-columns",
+            ],
             texts: &[],
         },
         Kind { name: "outcome", measures: &[], texts: &["name"] },
@@ -69,6 +78,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
 /// The table, and how the run stands.
 #[derive(Default)]
 pub struct TableFrame {
+    pub rows: usize,
     /// Whether every promising division has been given laws.
     pub is_weighed: bool,
     /// Whether the law finder has had its last look at the undivided table.
@@ -90,6 +100,7 @@ impl Body for TableFrame {
 
     fn slot(&self, name: &str) -> Option<Slot> {
         Some(match name {
+            "rows" => self.rows.into(),
             "weighed" => self.is_weighed.into(),
             "checked" => self.is_checked.into(),
             "has-law" => self.has_law.into(),

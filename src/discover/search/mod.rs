@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
         effort: Option<f64>,
         board: &mut Board<'_>,
     ) -> Self {
-        let table = board.add(TableFrame::default(), 1000.0, &[]);
+        let table = board.add(TableFrame { rows: sample.table.rows, ..TableFrame::default() }, 1000.0, &[]);
         let outcomes = sample.numeric.iter().rev().filter(|&&column| target.is_none_or(|target| target == column));
         for &column in outcomes.take(MOST_OUTCOMES) {
             board.add(OutcomeFrame { column, name: sample.name(column).to_owned() }, 1000.0, &[]);
@@ -170,6 +170,7 @@ impl<'a> Search<'a> {
                 && self.laws().all(|law| law.curves[0].columns().all(|own| own != column))
         };
         TableFrame {
+            rows: self.sample.table.rows,
             is_weighed: true,
             is_checked: self.stage == Stage::Cluster,
             has_law: findings.is_some_and(|own| !own.laws.is_empty()),

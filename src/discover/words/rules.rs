@@ -40,7 +40,9 @@ pub fn describe(
     let rows: Vec<usize> = sample.rows.iter().copied().filter(is_member).collect();
     let labels: Vec<usize> = rows.iter().map(|&row| weights.class(row)).collect();
     let mut features = laws.map_or_else(Vec::new, |(account, laws)| terms(sample, account, laws, &rows, &labels));
-    features.splice(..0, columns(sample, &rows));
+    // Of equally good tests, a law's own constant reads best, then a column, and then a ratio to a law.
+    let place = usize::from(features.len() == 1);
+    features.splice(place..place, columns(sample, &rows));
     let classes = weights.classes.len();
     let examples =
         Examples { features: features.iter().map(|own| &own.values[..]).collect(), labels: &labels, classes };

@@ -1,6 +1,9 @@
 //! A small decision tree, grown best split first by information gain (Quinlan 1986), for as long as a split pays for
 //! its own description (Quinlan and Rivest 1989).
 
+/// A split must settle this share of the doubt that there was at the root. Smaller ones only make the rules long.
+const LEAST_SETTLED: f64 = 0.03;
+
 /// One test on the way to a leaf: whether a feature is at least some value. A gap is not.
 #[derive(Clone, Copy)]
 pub struct Test {
@@ -37,7 +40,9 @@ pub struct Examples<'a> {
 impl Examples<'_> {
     /// The leaves of a tree for these rows.
     pub fn grow(&self, rows: Vec<usize>, most_leaves: usize) -> Vec<Leaf> {
-        let mut leaves = vec![(self.best_split(&rows), self.leaf(Vec::new(), rows))];
+        let own = |&count: &usize| count as f64 * (rows.len() as f64 / count.max(1) as f64).ln();
+        let least = LEAST_SETTLED * self.counts(&rows).iter().map(own).sum::<f64>();
+        let mut leaves = vec![(self.best_split(&rows, least), self.leaf(Vec::new(), rows))];
         while leaves.len() < most_leaves {
             let splits = leaves.iter().enumerate().filter_map(|(place, (split, _))| Some((place, (*split)?)));
             let Some((place, (_, test))) = splits.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) else { break };
@@ -45,7 +50,7 @@ impl Examples<'_> {
             for is_above in [false, true] {
                 let test = Test { is_above, ..test };
                 let rows = self.passing(&[test], &parent.rows);
-                leaves.push((self.best_split(&rows), self.leaf([&parent.tests[..], &[test]].concat(), rows)));
+                leaves.push((self.best_split(&rows, least), self.leaf([&parent.tests[..], &[test]].concat(), rows)));
             }
         }
         self.joined(leaves.into_iter().map(|(_, leaf)| leaf).collect())
@@ -71,12 +76,12 @@ impl Examples<'_> {
         Leaf { tests, class: (0..self.classes).max_by_key(|&class| counts[class]).unwrap_or(0), rows }
     }
 
-    /// The split that saves most nats, if one saves more than it takes to name it.
-    fn best_split(&self, rows: &[usize]) -> Option<(f64, Test)> {
+    /// The split that saves most nats, if one saves `least`, and more than it takes to name it.
+    fn best_split(&self, rows: &[usize], least: f64) -> Option<(f64, Test)> {
         let spread: Vec<f64> = (0..=rows.len()).map(|count| count as f64 * (count.max(1) as f64).ln()).collect();
         let all = self.counts(rows);
         let whole = spread[rows.len()] - all.iter().map(|&count| spread[count]).sum::<f64>();
-        let (mut least, mut best) = (((self.features.len() * rows.len()) as f64).ln(), None);
+        let (mut least, mut best) = (((self.features.len() * rows.len()) as f64).ln().max(least), None);
         for (feature, values) in self.features.iter().enumerate() {
             let mut order: Vec<usize> = rows.iter().copied().filter(|&row| values[row].is_finite()).collect();
             order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));

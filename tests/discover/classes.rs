@@ -1,0 +1,79 @@
+//! Classes with laws.
+
+use approx::assert_relative_eq;
+use serde_json::json;
+
+use crate::{agreement, discover, table, wires};
+
+#[test]
+fn orbits_fall_into_the_families_of_their_primaries() {
+    let orbits = include_str!("../../datasets/orbits.csv");
+    let (result, classes) = discover(orbits, &["--ignore", "body,primary"]);
+    assert_eq!(result["classes"], 5);
+    let primaries: Vec<&str> = orbits.lines().skip(1).map(|line| line.split(',').nth(1).unwrap()).collect();
+    for (primary, class) in primaries.iter().zip(&classes) {
+        assert!(primaries.iter().zip(&classes).all(|other| (other.0 == primary) == (other.1 == class)));
+    }
+    let law = &result["laws"][0];
+    assert!(["distance**3/period**2", "period**2/distance**3"].contains(&law["lhs"].as_str().unwrap()), "{law}");
+    assert_eq!(law["constants"]["c"]["by"], "class");
+    assert!(result["outliers"]["count"].as_u64().unwrap() + law["set_aside"]["count"].as_u64().unwrap() <= 4);
+    assert!(result["accuracy"].as_f64().unwrap() > 0.9);
+}
+
+#[test]
+fn groups_that_overlap_in_every_column_get_their_constants() {
+    // The second size is past the sample that the search works on.
+    for rows in [90, 3000] {
+        let (result, classes) = discover(&wires(rows), &["--target", "I"]);
+        assert_eq!((&result["classes"], &result["differ_in"]), (&json!(3), &json!("constants")));
+        assert!(agreement(&classes, 3) > 0.99);
+        let law = &result["laws"][0];
+        assert!(law["scatter"]["rows"].as_f64().unwrap() > 0.97 * rows as f64);
+        for (class, ohms) in classes.iter().zip([3.3, 4.7, 5.6]) {
+            let constant = law["constants"]["c"]["values"][class.to_string()].as_f64().unwrap();
+            assert_relative_eq!(constant, 1.0 / ohms, max_relative = 0.01);
+        }
+    }
+}
+
+#[test]
+fn groups_may_follow_different_laws() {
+    let rows = table("x,y", 160, |row, dice| {
+        let x = dice.between(1.0, 9.0);
+        format!("{x},{}", dice.measured(if row % 2 == 0 { 2.5 * x + 4.0 } else { 60.0 * (-0.4 * x).exp() }))
+    });
+    let (result, classes) = discover(&rows, &[]);
+    assert_eq!((&result["classes"], &result["differ_in"]), (&json!(2), &json!("laws")));
+    assert!(agreement(&classes, 2) > 0.97);
+    let has_decay = |row: usize| result["laws"][classes[row] - 1]["rhs"].as_str().unwrap().contains("exp");
+    assert_eq!([has_decay(0), has_decay(1)], [false, true]);
+}
+
+#[test]
+fn wild_rows_join_no_class() {
+    let (result, _) = discover(&(wires(90) + "2,3.4\n11,0.4\n7,2.9\n5,\n"), &[]);
+    assert_eq!(result["classes"], 3);
+    assert_eq!(result["outliers"]["lines"], json!([92, 93, 94]));
+}
+
+#[test]
+fn one_law_is_one_class_however_it_bends() {
+    for law in [|x: f64| 3.0 * x * x, |x: f64| 5.0 * x / (2.0 + x), |x: f64| 4.0 + (1.3 * x).sin()] {
+        let rows = table("x,y", 150, |_, dice| {
+            let x = dice.between(0.2, 9.0);
+            format!("{x},{}", dice.measured(law(x)))
+        });
+        let (result, _) = discover(&rows, &[]);
+        assert_eq!((&result["classes"], result["laws"].as_array().unwrap().len()), (&json!(1), 1));
+    }
+}
+
+#[test]
+fn noise_stays_noise() {
+    let rows = table("a,b,c", 200, |_, dice| {
+        format!("{},{},{}", dice.normal(), dice.normal().exp(), dice.between(0.5, 6.5).round())
+    });
+    let (result, _) = discover(&rows, &["--effort", "3"]);
+    assert_eq!([&result["classes"], &result["laws"], &result["conjectures"]], [&json!(1), &json!([]), &json!([])]);
+}
