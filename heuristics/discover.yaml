@@ -92,6 +92,14 @@ rules:
     worth: 900
     because: Each of the {groups} ranges may have a law for {name}, so hand each to the law finder alone
 
+  - name: one-form-after-all
+    on: account
+    if: [own-laws, not ranges, round = 0]
+    do: find-shared-law
+    with: {share: 0.08}
+    worth: 900
+    because: The classes' own laws may be one form with different constants, so look for it in the column that they give
+
   - name: refit
     on: account
     if: [moved > 0, round < 3]

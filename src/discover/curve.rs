@@ -9,6 +9,8 @@ use crate::laws::{ByGroup, Law};
 pub const HANDED: &str = "discovered_class";
 /// The nats that it takes to mention a column or a function.
 const MENTION: f64 = 3.0;
+/// The same for a power other than the first.
+const POWER: f64 = 2.0;
 /// The same for a bracket.
 const BRACKET: f64 = 4.0;
 /// The same, beside its digits, for an exponent that is no simple number. It lets a formula bend almost any way.
@@ -46,7 +48,12 @@ fn length(law: &Law, formula: &Sum, rows: usize) -> f64 {
     let numbers: f64 = law.fitted.iter().map(|own| digits + ODD_EXPONENT * f64::from(own.is_exponent)).sum();
     let brackets = formula.all_factors().filter_map(|own| own.base.inner()).filter(|own| own.terms.len() > 1).count();
     let has_switch = formula.all_factors().any(|own| own.needs_abs() || own.exponent.value.abs() >= STEEP);
-    MENTION * formula.mentions() as f64 + BRACKET * brackets as f64 + numbers + HIDDEN_BOUNDARY * f64::from(has_switch)
+    let powers = formula.all_factors().filter(|own| own.exponent.value.abs() != 1.0).count();
+    MENTION * formula.mentions() as f64
+        + POWER * powers as f64
+        + BRACKET * brackets as f64
+        + numbers
+        + HIDDEN_BOUNDARY * f64::from(has_switch)
 }
 
 impl Curve {

@@ -13,7 +13,10 @@ fn the_derivation_shows_each_hand_over() {
 
 #[test]
 fn threads_do_not_change_the_result() {
-    assert_eq!(discover(&wires(90), &["--threads", "1"]), discover(&wires(90), &["--threads", "3"]));
+    let run = |threads: &str| {
+        text(&["discover", "datasets/orbits.csv", "--ignore", "primary", "--json", "--threads", threads])
+    };
+    assert_eq!(run("1"), run("3"));
 }
 
 #[test]

@@ -25,6 +25,12 @@ fn a_spring_yields_at_its_elastic_limit() {
 }
 
 #[test]
+fn a_jump_is_one_boundary() {
+    let result = ranges_of(|x| if x < 0.37 { 7.3 * x * x * x } else { 2.6 * x });
+    assert_eq!((&result["classes"], &result["boundaries"][0]["term"]), (&json!(2), &json!("x")));
+}
+
+#[test]
 fn a_plateau_is_a_law() {
     let result = ranges_of(|x| (8.5 * x).min(5.1));
     assert_relative_eq!(result["laws"][1]["rhs"].as_str().unwrap().parse::<f64>().unwrap(), 5.1, max_relative = 0.005);

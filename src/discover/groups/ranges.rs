@@ -13,6 +13,8 @@ use crate::units::Unit;
 
 /// The cells of the grid.
 const CELLS: usize = 32;
+/// The grid also has an edge at each of this many jumps.
+const JUMPS: usize = 6;
 
 /// A term, and the values of it at which one range gives way to the next.
 #[derive(Clone)]
@@ -111,9 +113,20 @@ pub fn find_ranges(design: &Design, sample: &Sample, most: usize, pairs: bool) -
     }
     let choice = (terms.len() as f64).ln();
     let gate = |factors: Vec<_>| Gate { choice: choice * factors.len() as f64, factors, cuts: Vec::new() };
-    let cuts = terms.into_iter().filter_map(|factors| cut(design, sample, gate(factors), most));
-    let (_, mut gate) = cuts.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let gates: Vec<Gate> = terms.into_iter().map(gate).collect();
+    // Least squares may spend a range on a few strays, so each number of ranges is weighed again with robust errors.
+    let (mut best, mut most): (Option<Groups>, usize) = (None, most);
+    while most > 1 {
+        let cuts = gates.iter().filter_map(|gate| cut(design, sample, gate.clone(), most));
+        let Some((_, gate)) = cuts.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        most = gate.cuts.len();
+        best = best.into_iter().chain(weigh(design, sample, gate)).max_by(|a, b| a.gain.total_cmp(&b.gain));
+    }
+    best
+}
 
+/// The ranges of a gate, with its cuts moved off the grid.
+fn weigh(design: &Design, sample: &Sample, mut gate: Gate) -> Option<Groups> {
     let homes = gate.homes(sample, &design.rows);
     let grams = (0..=gate.cuts.len()).map(|range| design.gram(|row| f64::from(homes[row] == Some(range))));
     let start = |gram: DMatrix<f64>| {
@@ -123,10 +136,11 @@ pub fn find_ranges(design: &Design, sample: &Sample, most: usize, pairs: bool) -
     let (deviations, curves): (Vec<f64>, Vec<_>) = grams.map(start).collect::<Option<_>>()?;
     let sheets = Sheets::fit(design, curves, Mixture::new(deviations), false, Some(&homes))?;
     gate.place(sample, &design.rows, |range, row| sheets.fit_of(design, range, row));
+    let homes = gate.homes(sample, &design.rows);
+    let sheets = Sheets::fit(design, sheets.curves, sheets.mixture, false, Some(&homes))?;
 
     // Rows next to a cut may be on its wrong side, and would bend the first laws.
     let mut members = vec![Vec::new(); gate.cuts.len() + 1];
-    let homes = gate.homes(sample, &design.rows);
     gate.order(sample, &design.rows).iter().for_each(|&(_, at)| members[homes[at].unwrap_or(0)].push(design.rows[at]));
     for (range, rows) in members.iter_mut().enumerate() {
         let doubtful = rows.len() / 10;
@@ -143,6 +157,13 @@ fn cut(design: &Design, sample: &Sample, mut gate: Gate, most: usize) -> Option<
         order.get(cell * order.len() / CELLS).map_or(order.len(), |at| order.partition_point(|own| own.0 < at.0))
     };
     let mut edges: Vec<usize> = (0..=CELLS).map(edge).collect();
+    // A jump inside a cell would spoil the curves on both sides, and so earn a range of its own.
+    let residuals: Vec<f64> = design.residuals(&design.solve(&design.gram(|_| 1.0))?).collect();
+    let jump = |at: usize| (residuals[order[at].1] - residuals[order[at - 1].1]).abs();
+    let mut jumps: Vec<usize> = (1..order.len()).filter(|&at| order[at - 1].0 < order[at].0).collect();
+    jumps.sort_by(|&a, &b| jump(b).total_cmp(&jump(a)));
+    edges.extend(jumps.iter().take(JUMPS));
+    edges.sort_unstable();
     edges.dedup();
     let mut sums = vec![DMatrix::zeros(design.width + 1, design.width + 1)];
     for cell in edges.windows(2) {

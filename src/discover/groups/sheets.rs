@@ -23,8 +23,8 @@ const WIDEST_DRAWN: usize = 7;
 /// A fitted mixture of regressions.
 #[derive(Clone)]
 pub(super) struct Sheets {
-    curves: Vec<DVector<f64>>,
-    mixture: Mixture,
+    pub curves: Vec<DVector<f64>>,
+    pub mixture: Mixture,
     /// Whether the curves differ in their intercept alone.
     is_parallel: bool,
     misfits: Vec<Misfit>,

@@ -27,6 +27,15 @@ impl Search<'_> {
                 self.handover(&Control { interrupt: Arc::new(true.into()), ..Control::default() }, None).whole_laws()?
             }
         };
+        // A search for one column has not looked for the laws among the others.
+        if let Some((own, undivided)) =
+            best.zip(self.undivided.as_ref()).filter(|(own, _)| own.findings.laws[0].target.is_some())
+        {
+            let outcome = &table.columns[own.account.outcome()].symbol;
+            let others =
+                undivided.findings.laws.iter().filter(|law| law.ranges.iter().all(|range| range.symbol != *outcome));
+            findings.laws.extend(others.cloned());
+        }
         let is_unfinished = best.is_none() && findings.stopped == Stop::Budget;
         findings.stopped = table.cut_short.or(self.halted).unwrap_or(match stopped {
             Stop::Finished if is_unfinished => Stop::Budget,

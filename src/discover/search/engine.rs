@@ -183,13 +183,16 @@ impl Search<'_> {
     /// Laws for the groups of a division, or for the classes of an account as its laws have left them.
     fn account_for(&self, task: &Task, context: Context<'_>) -> Result<Option<Done<Finding>>> {
         let frame = &context.frames[task.frame];
+        let (mut handover, shares) = (self.slice(task, context), task.rule.action() == "find-shared-law");
         let (mut members, gate, outcome, round, is_shared) = match (frame.get(), frame.get()) {
             (Some(GroupingFrame { groups, outcome, .. }), _) => {
-                (groups.members.clone(), groups.gate.clone(), *outcome, 0, task.rule.action() == "find-shared-law")
+                (groups.members.clone(), groups.gate.clone(), *outcome, 0, shares)
             }
-            (_, Some(AccountFrame { account, round, .. })) => {
+            (_, Some(AccountFrame { account, findings, round, .. })) => {
+                // Once the laws are known to give one column, the law finder need try no other.
+                handover.target = findings.laws[0].target.as_ref().map(|_| account.outcome());
                 let members = account.members(self.sample, &self.all_rows());
-                (members, account.gate.clone(), account.outcome(), round + 1, account.curves.len() == 1)
+                (members, account.gate.clone(), account.outcome(), round + 1, shares || account.curves.len() == 1)
             }
             _ => return Ok(None),
         };
@@ -199,7 +202,6 @@ impl Search<'_> {
         if gate.is_none() {
             members.sort_by_key(|rows| (std::cmp::Reverse(rows.len()), rows[0]));
         }
-        let handover = self.slice(task, context);
         let findings = if is_shared {
             Some(handover.shared_laws(&members)?)
         } else {

@@ -35,7 +35,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         },
         Kind { name: "outcome", measures: &[], texts: &["name"] },
         Kind { name: "grouping", measures: &["rank", "groups", "ranges"], texts: &["name"] },
-        Kind { name: "account", measures: &["moved", "round"], texts: &[] },
+        Kind { name: "account", measures: &["moved", "round", "own-laws", "ranges"], texts: &[] },
         Kind { name: "clustering", measures: &["classes"], texts: &[] },
         Kind { name: "verdict", measures: &["classes", "ranges"], texts: &[] },
     ],
@@ -61,7 +61,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
                 Setting { name: "pairs", default: 1.0, range: 0.0..=1.0 },
             ],
         },
-        Action { name: "find-shared-law", on: &["grouping"], settings: SLICE },
+        Action { name: "find-shared-law", on: &["grouping", "account"], settings: SLICE },
         Action { name: "find-separate-laws", on: &["grouping"], settings: SLICE },
         Action { name: "refit", on: &["account"], settings: SLICE },
         Action { name: "cluster", on: &["table"], settings: &[] },
@@ -186,6 +186,8 @@ impl Body for AccountFrame {
         Some(match name {
             "moved" => self.moved.into(),
             "round" => self.round.into(),
+            "own-laws" => (self.account.curves.len() > 1).into(),
+            "ranges" => self.account.gate.is_some().into(),
             _ => return None,
         })
     }

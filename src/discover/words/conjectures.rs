@@ -9,6 +9,7 @@ use crate::discover::groups::Weights;
 use crate::discover::sample::{Marginal, Sample, sorted};
 use crate::laws::formula::Style;
 use crate::table::Labels;
+use crate::text::significant;
 use crate::units::Unit;
 
 /// The chance that some risk of one kind of statement is understated.
@@ -17,8 +18,9 @@ const DOUBT: f64 = 0.025;
 const LEAST_EVIDENCE: f64 = 10.0;
 const MOST_RISK: f64 = 0.5;
 const MOST_STATED: usize = 8;
-/// A bound is tight if this share of the rows come within this share of the column's spread of it.
-const NEAR: f64 = 0.05;
+/// A bound is tight if a share of the rows come within a share of the column's spread of it.
+const NEAR_ROWS: f64 = 0.03;
+const NEAR: f64 = 0.1;
 /// A limit on a class is worth stating if it shuts out this share of the other rows.
 const LEAST_SHUT_OUT: f64 = 0.9;
 const MOST_LABELS: usize = 30;
@@ -127,7 +129,7 @@ pub fn bounds(sample: &Sample, laws: &[Vec<usize>], control: &Control) -> Vec<Co
                 };
                 let slacks = sorted(sample.rows.iter().map(|&row| limit(side, row) - sign * values[row]));
                 let near = slacks.partition_point(|&slack| slack <= NEAR * spread);
-                let is_tight = near >= 3 && near as f64 >= NEAR * slacks.len() as f64;
+                let is_tight = near >= 3 && near as f64 >= NEAR_ROWS * slacks.len() as f64;
                 if is_known || !is_tight || (columns[0] != columns[1] && columns.iter().any(implies)) {
                     continue;
                 }
@@ -160,6 +162,16 @@ fn log_chance_of_order(pairs: Vec<(f64, f64)>) -> f64 {
 fn log_chance_of_subset(drawn: usize, fitting: usize, all: usize) -> f64 {
     use statrs::function::factorial::ln_binomial;
     ln_binomial(fitting as u64, drawn as u64) - ln_binomial(all as u64, drawn as u64)
+}
+
+/// A limit, moved in the direction of `sign` until it has no more digits than a hundredth of `spread` needs.
+fn rounded_outwards(limit: f64, sign: f64, recorded_step: f64, spread: f64) -> String {
+    let step = 10_f64.powf((0.01 * spread.min(limit.abs())).log10().floor());
+    if step > 1.5 * recorded_step {
+        significant(sign * (sign * limit / step).ceil() * step, 12)
+    } else {
+        limit.to_string()
+    }
 }
 
 /// What every row of a class, or with some label, has: one label of another column or, if `with_limits`, a limit on a
@@ -211,7 +223,17 @@ pub fn implications(
                 let fitting = values.iter().filter(|&&value| sign * value <= sign * values[last]).count();
                 if inside < all && (all - fitting) as f64 >= LEAST_SHUT_OUT * (all - inside) as f64 {
                     let unit = own.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
-                    let statement = format!("every row {set} has {} {relation} {}{unit}", own.name, own.cell(last));
+                    let limit = if own.is_dates {
+                        own.cell(last)
+                    } else {
+                        rounded_outwards(
+                            values[last],
+                            sign,
+                            own.numbers().map_or(0.0, |own| own.step),
+                            Marginal::new(sample, column).spread,
+                        )
+                    };
+                    let statement = format!("every row {set} has {} {relation} {limit}{unit}", own.name);
                     limits.push(Held {
                         statement,
                         rows: inside - 1,
