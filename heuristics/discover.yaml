@@ -112,7 +112,7 @@ rules:
 
   - name: one-law-after-all
     on: table
-    if: [weighed, cut-short, doubtful]
+    if: [weighed, doubtful]
     do: find-laws
     with: {share: 0.1}
     worth: 900

@@ -59,7 +59,7 @@ fn wild_rows_join_no_class() {
 
 #[test]
 fn one_law_is_one_class_however_it_bends() {
-    for law in [|x: f64| 3.0 * x * x, |x: f64| 5.0 * x / (2.0 + x), |x: f64| 4.0 + (1.3 * x).sin()] {
+    for law in [|x: f64| 3.0 * x * x, |x: f64| 5.0 * x / (0.4 + x + 0.2 * x * x), |x: f64| 4.0 + (1.3 * x).sin()] {
         let rows = table("x,y", 150, |_, dice| {
             let x = dice.between(0.2, 9.0);
             format!("{x},{}", dice.measured(law(x)))

@@ -30,7 +30,7 @@ fn a_tight_bound_is_stated_with_its_risk() {
 fn clumps_get_rules_and_implications() {
     let rows = table("length [mm],noise,site", 200, |row, dice| {
         let site = if row % 2 == 0 || row % 6 == 1 { "reef" } else { "bay" };
-        format!("{},{},{site}", [23.0, 37.0][row % 2] + 2.0 * dice.normal(), dice.normal())
+        format!("{},{},{site}", [20.0, 40.0][row % 2] + 2.0 * dice.normal(), dice.normal())
     });
     let (result, classes) = discover(&rows, &["--effort", "3"]);
     assert_eq!(result["differ_in"], "columns");

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Search;
 use super::frames::ClusteringFrame;
+use super::{MOST_SCATTER, Search};
 use crate::Result;
 use crate::agenda::{Agenda, Control, Stop};
 use crate::discover::curve::HANDED;
@@ -27,14 +27,11 @@ impl Search<'_> {
                 self.handover(&Control { interrupt: Arc::new(true.into()), ..Control::default() }, None).whole_laws()?
             }
         };
-        // A search for one column has not looked for the laws among the others.
-        if let Some((own, undivided)) =
-            best.zip(self.undivided.as_ref()).filter(|(own, _)| own.findings.laws[0].target.is_some())
-        {
-            let outcome = &table.columns[own.account.outcome()].symbol;
-            let others =
-                undivided.findings.laws.iter().filter(|law| law.ranges.iter().all(|range| range.symbol != *outcome));
-            findings.laws.extend(others.cloned());
+        if best.is_some() {
+            self.add_other_laws(&mut findings);
+        } else if self.weights.as_ref().is_some_and(|weights| weights.classes.len() > 1) {
+            // A few broad clumps always lie near the multiples of some unit.
+            findings.laws.retain(|law| law.whole_numbers.is_empty() || law.scatter.share < MOST_SCATTER);
         }
         let is_unfinished = best.is_none() && findings.stopped == Stop::Budget;
         findings.stopped = table.cut_short.or(self.halted).unwrap_or(match stopped {

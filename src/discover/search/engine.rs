@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::frames::{AccountFrame, ClusteringFrame, GroupingFrame, NoteFrame, OutcomeFrame, laws_title};
-use super::{MARGIN, Search, Stage, Undivided};
+use super::{MARGIN, MOST_SCATTER, Search, Stage, Undivided};
 use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Stop, Task};
 use crate::classes::Report;
 use crate::discover::account::Account;
@@ -14,14 +14,12 @@ use crate::discover::sample::Marginal;
 use crate::discover::words::{self, Description};
 use crate::discover::{Conjecture, USUAL_EFFORT};
 use crate::frames::Frames;
-use crate::laws::Findings;
+use crate::laws::{Findings, Law};
 use crate::text::counted;
 use crate::{Error, Result};
 
 /// The share of the budget that hand-overs leave for describing the result.
 const RESERVE: f64 = 0.1;
-/// A class's own law may scatter by at most this share of the whole column's spread.
-const MOST_SCATTER: f64 = 0.2;
 
 /// What a task hands back.
 pub enum Finding {
@@ -155,7 +153,9 @@ impl Search<'_> {
     }
 
     fn find_laws(&self, task: &Task, context: Context<'_>) -> Result<Option<Done<Finding>>> {
-        let handover = self.slice(task, context);
+        let mut handover = self.slice(task, context);
+        // With classes to challenge, it need only try the column that they explain.
+        handover.target = self.best(context.frames).map(|(_, own)| own.account.outcome()).or(self.target);
         let findings = match self.weights.as_ref().filter(|_| task.frame != self.table) {
             Some(weights) => handover.shared_laws(&weights.members(&self.all_rows()))?,
             None => handover.whole_laws()?,
@@ -163,19 +163,23 @@ impl Search<'_> {
         Ok(Some(Done { work: findings.work, finding: Finding::Laws(Box::new(findings)) }))
     }
 
-    fn take_laws(&mut self, findings: Findings, is_whole: bool, board: &mut Board<'_>) {
+    fn take_laws(&mut self, mut findings: Findings, is_whole: bool, board: &mut Board<'_>) {
         self.note(findings.stopped);
+        let weigh = |law: &Law| Some(Account::whole(self.sample, Curve::new(law, self.sample)?));
+        if is_whole {
+            self.rivals.extend(findings.laws.iter().chain(&findings.approximations).filter_map(weigh));
+        }
+        // For a column that it is given, the law finder calls any trend a law. The user has asked for no such thing.
+        findings.laws.retain(|law| law.target.is_none() || self.target.is_some() || law.scatter.share < MOST_SCATTER);
+        self.add_other_laws(&mut findings);
         let frame = board.add(NoteFrame(laws_title(&findings)), 0.0, &[]);
         let known = self.undivided.as_ref().map_or(0, |own| own.findings.laws.len());
-        let formulas = || findings.laws.iter().chain(&findings.approximations);
+        let uses_classes = findings.laws.iter().chain(&findings.approximations).any(goes_by_class);
+        if findings.laws.len() < known || !(is_whole || uses_classes) {
+            return self.shown.extend((!is_whole).then_some(frame));
+        }
         if is_whole {
-            let weigh = |(place, law)| {
-                Some((Account::whole(self.sample, Curve::new(law, self.sample)?), place < findings.laws.len()))
-            };
-            self.wholes.iter_mut().for_each(|(_, is_law)| *is_law = false);
-            self.wholes.extend(formulas().enumerate().filter_map(weigh));
-        } else if findings.laws.len() < known || !formulas().any(goes_by_class) {
-            return self.shown.push(frame);
+            self.laws = findings.laws.iter().filter_map(weigh).collect();
         }
         self.undivided = Some(Undivided { findings, frame });
     }
@@ -227,7 +231,7 @@ impl Search<'_> {
             laws.iter().filter(|law| !is_shared || goes_by_class(law)).take(if is_shared { 1 } else { laws.len() });
         let curves: Vec<Curve> = own.map(|law| Curve::new(law, sample)).collect::<Option<_>>()?;
         let spread = Marginal::new(sample, curves.first()?.outcome).spread;
-        let is_tight = |law: &crate::laws::Law| {
+        let is_tight = |law: &Law| {
             law.scatter.share < MOST_SCATTER
                 || law.scatter.relative.map_or(law.scatter.absolute < Some(MOST_SCATTER * spread), |share| {
                     share * law.ranges[0].most.abs().max(law.ranges[0].least.abs()) < MOST_SCATTER * spread
@@ -255,7 +259,7 @@ impl Search<'_> {
 
     /// The clusterer's turn. A column that a law gives would only lead it along the law's curve.
     fn cluster(&self, context: Context<'_>) -> Option<Done<Finding>> {
-        let given: Vec<usize> = self.laws().map(Account::outcome).collect();
+        let given: Vec<usize> = self.laws.iter().map(Account::outcome).collect();
         let (report, weights) = self.handover(context.control, None).clusters(&given)?;
         Some(Done { work: report.tasks, finding: Finding::Clusters(Box::new(report), weights) })
     }
@@ -265,7 +269,7 @@ impl Search<'_> {
         let classes = self.weights.as_ref().filter(|weights| weights.classes.len() > 1);
         match task.rule.action() {
             "state-bounds" => {
-                let accounts = self.laws().chain(best.map(|own| &own.account));
+                let accounts = self.laws.iter().chain(best.map(|own| &own.account));
                 let in_laws: Vec<Vec<usize>> =
                     accounts.flat_map(|own| &own.curves).map(|curve| curve.columns().collect()).collect();
                 Finding::Conjectures(words::bounds(sample, &in_laws, context.control))

@@ -28,6 +28,8 @@ const PIECEWISE_MARGIN: f64 = 0.15;
 const LAST_COLUMN_BONUS: f64 = 0.1;
 /// The most rows, as a share, that classes may leave unexplained.
 const MOST_STRAYS: f64 = 0.4;
+/// A law may scatter by at most this share of the whole column's spread.
+const MOST_SCATTER: f64 = 0.2;
 const MOST_OUTCOMES: usize = 12;
 
 /// The rules of each stage see what the stage before has settled.
@@ -67,8 +69,9 @@ pub struct Search<'a> {
     table: FrameId,
     /// For each column, the gain of the best smooth curve through all the rows.
     smooth: BTreeMap<usize, f64>,
-    /// Each formula for all the rows, and whether it is a law.
-    wholes: Vec<(Account, bool)>,
+    /// Each formula that has been found for all the rows, and the laws that stand among them.
+    rivals: Vec<Account>,
+    laws: Vec<Account>,
     undivided: Option<Undivided>,
     clustering: Option<FrameId>,
     /// The memberships of every row, once there are classes.
@@ -104,7 +107,8 @@ impl<'a> Search<'a> {
             stage: Stage::Survey,
             table,
             smooth: BTreeMap::new(),
-            wholes: Vec::new(),
+            rivals: Vec::new(),
+            laws: Vec::new(),
             undivided: None,
             clustering: None,
             weights: None,
@@ -167,7 +171,7 @@ impl<'a> Search<'a> {
         let findings = self.undivided.as_ref().map(|own| &own.findings);
         let is_loose = |&column: &usize| {
             !self.sample.table.columns[column].identifies
-                && self.laws().all(|law| law.curves[0].columns().all(|own| own != column))
+                && self.laws.iter().all(|law| law.curves[0].columns().all(|own| own != column))
         };
         TableFrame {
             rows: self.sample.table.rows,
@@ -181,9 +185,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The laws of the undivided table.
-    fn laws(&self) -> impl Iterator<Item = &Account> {
-        self.wholes.iter().filter(|(_, is_law)| *is_law).map(|(account, _)| account)
+    /// A search for one column has not looked for the laws among the others, so this adds those that are known.
+    fn add_other_laws(&self, findings: &mut Findings) {
+        let Some(target) = findings.laws.first().and_then(|law| law.target.clone()) else { return };
+        let known = self.undivided.iter().flat_map(|own| &own.findings.laws);
+        findings.laws.extend(known.filter(|law| law.ranges.iter().all(|range| range.symbol != target)).cloned());
     }
 
     fn bonus(&self, outcome: usize) -> f64 {
@@ -192,8 +198,8 @@ impl<'a> Search<'a> {
 
     /// The gain of the best formula for all the rows that has this column.
     fn formula_to_beat(&self, outcome: usize) -> f64 {
-        let rivals = self.wholes.iter().filter(|(own, _)| own.curves[0].columns().any(|column| column == outcome));
-        rivals.map(|(own, _)| own.gain).fold(0.0, f64::max)
+        let rivals = self.rivals.iter().filter(|own| own.curves[0].columns().any(|column| column == outcome));
+        rivals.map(|own| own.gain).fold(0.0, f64::max)
     }
 
     fn curve_to_beat(&self, outcome: usize, may_be_pieces: bool) -> f64 {
