@@ -24,6 +24,7 @@ pub mod frames;
 pub mod heuristics;
 pub mod laws;
 pub mod random;
+pub mod report;
 pub mod simd;
 pub mod store;
 pub mod table;

@@ -28,7 +28,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let saved = session.flags.out.iter().try_for_each(|out| {
         store::write(&out.join(MEMBERSHIPS), |file| write_memberships(&table, &found.memberships, file))
     });
-    saved.and(session.finish(&found, || report(&found)))
+    let shown = session.finish(&found, || report(&found));
+    let drawn = session.flags.out.iter().try_for_each(|out| crate::report::discovery(&table, &found).save(out));
+    saved.and(drawn).and(shown)
 }
 
 /// Runs the engines with a progress bar.

@@ -80,7 +80,8 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<bool> {
 
     let report = Report::of(&jobs, outcomes, session.control.halted());
     let saved = summary_path.iter().try_for_each(|path| store::write(path, |out| report.write_csv(out)));
-    match saved.and(session.finish(&report, || report.text(summary_path.as_deref()))) {
+    let indexed = session.flags.out.iter().try_for_each(|out| report.write_index(&arguments.jobs, out));
+    match saved.and(indexed).and(session.finish(&report, || report.text(summary_path.as_deref()))) {
         Err(error) if !super::is_closed_pipe(&error) => Err(error),
         _ => Ok(report.failed == 0),
     }
@@ -127,6 +128,17 @@ impl<'a> Report<'a> {
             let (found, error) = (csv_cell(&outcome.found), csv_cell(outcome.error.as_deref().unwrap_or("")));
             writeln!(out, "{},{run},{status},{seconds:.3},{found},{error}", csv_cell(name))
         })
+    }
+
+    fn write_index(&self, source: &Path, out: &Path) -> Result<()> {
+        let jobs = self.jobs.iter().map(|Entry { name, run, outcome }| crate::report::Job {
+            name,
+            run,
+            status: outcome.status.word(),
+            outcome: outcome.error.as_ref().unwrap_or(&outcome.found),
+            has_report: !outcome.found.is_empty() && out.join(name).join(crate::report::FILE).is_file(),
+        });
+        crate::report::batch(&source.to_string_lossy(), &jobs.collect::<Vec<_>>()).save(out)
     }
 
     fn text(&self, summary_path: Option<&Path>) -> String {

@@ -326,7 +326,7 @@ impl Planner<'_> {
             format!(
                 r#"`{name}` cannot name a folder; use 1 to {MOST_NAME_BYTES} bytes, none of / \ : * ? " < > |, and no dot or space at either end"#
             )
-        } else if [super::SUMMARY_FILE, "result.json"].contains(&&*name.to_lowercase()) {
+        } else if [super::SUMMARY_FILE, crate::report::FILE, "result.json"].contains(&&*name.to_lowercase()) {
             format!("`{name}` is a file that the batch writes; choose another name")
         } else if self.places.contains_key(&name.to_lowercase()) {
             format!("two jobs are called `{name}`; give each its own `name`")

@@ -151,5 +151,6 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let written = out.map_or(Ok(()), write);
     let seconds = Seconds { read, fit: found.fit_seconds, total: start.elapsed().as_secs_f64() };
     let text = || show::report(&table, &found.report, arguments.explain);
-    written.and(session.finish(&Output { report: &found.report, seconds }, text))
+    let shown = session.finish(&Output { report: &found.report, seconds }, text);
+    written.and(out.map_or(Ok(()), |out| crate::report::classes(&table, &found).save(out))).and(shown)
 }

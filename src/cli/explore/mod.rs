@@ -71,7 +71,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         narrate::run(&mut exploration, session, arguments.show.is_none())
     };
     let report = exploration.report(stop);
-    let saved = session.flags.out.iter().try_for_each(|out| save(&exploration, out));
+    let saved = session
+        .flags
+        .out
+        .iter()
+        .try_for_each(|out| save(&exploration, out).and(crate::report::concepts(&report).save(out)));
     let Some(wanted) = &arguments.show else {
         return session.finish(&report, || narrate::summary(&report)).and(saved);
     };

@@ -42,7 +42,8 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let shown = session.finish(&findings, || {
         arguments.export.map_or_else(|| report(&findings), |notation| export(&findings, notation))
     });
-    saved.and(shown)
+    let drawn = session.flags.out.iter().try_for_each(|out| crate::report::laws(&table, &findings).save(out));
+    saved.and(drawn).and(shown)
 }
 
 /// Runs the search with a progress bar.

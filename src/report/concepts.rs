@@ -1,0 +1,108 @@
+//! The report of `abduce explore`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::page::{Figure, Page, escaped, shortened, svg};
+use super::plot::LETTER;
+use crate::concepts::display::{ConceptReport, ConjectureReport, Report};
+use crate::text::{counted, listed};
+
+const MOST_LISTED: usize = 25;
+const MOST_REFUTED: usize = 10;
+/// The size of one line of the tree, and of one generation.
+const LINE: f64 = 22.0;
+const INDENT: f64 = 18.0;
+
+/// The page for a run of the explorer.
+pub fn concepts(report: &Report) -> Page {
+    let work = format!(
+        "{} made {}.",
+        counted(report.tasks as usize, "task"),
+        counted(report.concepts_made as usize, "concept")
+    );
+    let mut page = Page::new("Concepts and conjectures", &work);
+    let invented = || report.concepts.iter().filter(|concept| !concept.given);
+    let familiar: Vec<&String> = invented().filter_map(|concept| concept.name.as_ref()).take(12).collect();
+    if !familiar.is_empty() {
+        page.finding("Concepts that it invented, by their familiar names", None, &(listed(familiar) + "."));
+    }
+    page.ending(report.stop);
+
+    let claim = |own: &ConjectureReport| [own.statement.clone(), own.standing.clone(), format!("{:.0}", own.interest)];
+    if !report.conjectures.is_empty() {
+        page.heading("The best conjectures");
+        page.aside("Each has been checked as far as it says. None has been proved.");
+        page.table("", &["Statement", "Standing", "Interest"], report.conjectures.iter().take(MOST_LISTED).map(claim));
+    }
+    let best: Vec<&ConceptReport> = invented().take(MOST_LISTED).collect();
+    if !best.is_empty() {
+        page.heading("The best concepts");
+        page.figures([family_tree(report, &best)]);
+        let row = |own: &&ConceptReport| {
+            let name = own.name.clone().unwrap_or_default();
+            [own.id.clone(), name, own.definition.clone(), examples(own), format!("{:.0}", own.worth)]
+        };
+        page.table("", &["Frame", "Name", "Definition", "First values", "Worth"], best.iter().map(row));
+    }
+    let refuted = report.refuted.iter().take(MOST_REFUTED).map(claim);
+    page.table("Conjectures that fell", &["Statement", "Standing", "Interest"], refuted);
+    page
+}
+
+fn examples(concept: &ConceptReport) -> String {
+    let is_sequence = matches!(concept.kind, "number-set" | "number-function");
+    let values = concept.examples.as_array().filter(|_| is_sequence).into_iter().flatten().take(8);
+    values.map(|value| if value.is_null() { "–".to_owned() } else { value.to_string() }).collect::<Vec<_>>().join(", ")
+}
+
+fn label(concept: &ConceptReport) -> String {
+    shortened(concept.name.as_ref().unwrap_or(&concept.definition), 56)
+}
+
+/// The best concepts with their forebears. Each hangs from its youngest parent, and names the others.
+fn family_tree(report: &Report, best: &[&ConceptReport]) -> Figure {
+    let by_id: HashMap<&str, &ConceptReport> = report.concepts.iter().map(|own| (&*own.id, own)).collect();
+    let parents = |concept: &ConceptReport| {
+        let mut parents: Vec<&ConceptReport> =
+            concept.parents.iter().filter_map(|id| by_id.get(&**id).copied()).collect();
+        parents.retain(|parent| parent.made < concept.made);
+        parents.sort_by_key(|parent| std::cmp::Reverse(parent.made));
+        parents.dedup_by_key(|parent| parent.id.clone());
+        parents
+    };
+    let mut children: BTreeMap<Option<&str>, BTreeMap<(u32, &str), &ConceptReport>> = BTreeMap::new();
+    for &concept in best {
+        for own in std::iter::successors(Some(concept), |own| parents(own).first().copied()) {
+            let parent = parents(own).first().map(|parent| by_id[&*parent.id].id.as_str());
+            children.entry(parent).or_default().insert((own.made, &own.id), own);
+        }
+    }
+    let below = |parent| children.get(&parent).into_iter().flat_map(|own| own.values().rev().copied());
+    let mut waiting: Vec<(&ConceptReport, f64, Option<f64>)> = below(None).map(|root| (root, 8.0, None)).collect();
+    let (mut out, mut y, mut width) = (String::new(), -6.0, 460_f64);
+    while let Some((concept, x, parent_y)) = waiting.pop() {
+        y += LINE;
+        if let Some(top) = parent_y {
+            write!(out, r##"<path d="M{} {}V{y}H{x}" fill="none" stroke="#8a949e"/>"##, x - INDENT, top + 4.0).ok();
+        }
+        let others: Vec<String> = parents(concept).into_iter().skip(1).map(|own| shortened(&label(own), 22)).collect();
+        let note = match () {
+            () if concept.given => "given".to_owned(),
+            () if others.is_empty() => concept.id.clone(),
+            () => format!("{}, with {}", concept.id, listed(others)),
+        };
+        let (name, is_best) = (label(concept), best.iter().any(|own| own.id == concept.id));
+        let (fill, weight) = if is_best { ("#0072b2", 600) } else { ("#8a949e", 400) };
+        write!(out, r#"<circle cx="{x}" cy="{y}" r="4" fill="{fill}"/><text x="{}" y="{}">"#, x + 10.0, y + 4.0).ok();
+        write!(out, r#"<tspan font-weight="{weight}">{}</tspan>"#, escaped(&name)).ok();
+        writeln!(out, r##"<tspan dx="8" fill="#56606b" font-size="11">{}</tspan></text>"##, escaped(&note)).ok();
+        width = width.max(x + 30.0 + LETTER * (1.1 * name.width() as f64 + 0.85 * note.width() as f64));
+        waiting.extend(below(Some(&concept.id)).map(|child| (child, x + INDENT, Some(y))));
+    }
+    let caption =
+        "The family tree of the best concepts, which are in bold. Each hangs from its youngest parent.".to_owned();
+    Figure { name: "concepts".to_owned(), svg: svg(width, y + LINE, &caption, &out), caption, is_tree: true }
+}

@@ -1,0 +1,249 @@
+//! A page under construction. Its methods take plain text and escape it, so that users' text stays text.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use crate::agenda::Stop;
+use crate::frames::Step;
+use crate::text::{printable, significant};
+use crate::{Result, store};
+
+/// The name of the page under `--out`.
+pub const FILE: &str = "report.html";
+/// How every picture starts. It tells ours from a user's own.
+const SVG_START: &str = r#"<svg class="abduce" xmlns="http://www.w3.org/2000/svg""#;
+/// The most rows in a table, and the most characters in one piece of text.
+const MOST_ROWS: usize = 60;
+const MOST_CHARACTERS: usize = 1000;
+
+/// A report, with its pictures.
+pub struct Page {
+    title: String,
+    body: String,
+    /// Each picture's file name and content.
+    pictures: Vec<(String, String)>,
+}
+
+/// Markup. Text that is turned into it is escaped.
+#[derive(Clone)]
+pub(super) struct Html(pub String);
+
+impl<T: AsRef<str>> From<T> for Html {
+    fn from(text: T) -> Self {
+        Self(escaped(text.as_ref()))
+    }
+}
+
+/// A picture with its caption.
+pub(super) struct Figure {
+    /// The middle of its file's name.
+    pub name: String,
+    pub caption: String,
+    pub svg: String,
+    /// Whether it keeps its own size, and takes a line to itself.
+    pub is_tree: bool,
+}
+
+impl Page {
+    pub(super) fn new(title: &str, subtitle: &str) -> Self {
+        let title = escaped(title);
+        let mut page = Self { body: format!("<h1>{title}</h1>\n"), title, pictures: Vec::new() };
+        page.aside(subtitle);
+        page
+    }
+
+    fn element(&mut self, tag: &str, attributes: &str, text: &str) {
+        if !text.is_empty() {
+            self.body += &format!("<{tag}{attributes}>{}</{tag}>\n", escaped(text));
+        }
+    }
+
+    pub(super) fn heading(&mut self, text: &str) {
+        self.element("h2", "", text);
+    }
+
+    pub(super) fn subheading(&mut self, text: &str) {
+        self.element("h3", "", text);
+    }
+
+    pub(super) fn paragraph(&mut self, text: &str) {
+        self.element("p", "", text);
+    }
+
+    pub(super) fn aside(&mut self, text: &str) {
+        self.element("p", r#" class="quiet""#, text);
+    }
+
+    /// A box that stands out, with a headline and a formula in LaTeX if there is one.
+    pub(super) fn finding(&mut self, headline: &str, latex: Option<&str>, text: &str) {
+        self.body += r#"<div class="finding">"#;
+        self.paragraph(headline);
+        self.body.extend(latex.map(|latex| format!(r#"<div class="wide">{}</div>"#, super::math::typeset(latex))));
+        self.paragraph(text);
+        self.body += "</div>\n";
+    }
+
+    /// Says so if the search did not run to its end.
+    pub(super) fn ending(&mut self, stop: Stop) {
+        self.paragraph(match stop {
+            Stop::Finished => "",
+            Stop::Budget => "The search used its whole budget, and a longer one may find more.",
+            Stop::TimeLimit => "The search ended at its time limit. This is the best that it had found.",
+            Stop::Interrupted => "The search was interrupted. This is the best that it had found.",
+        });
+    }
+
+    /// A table under a subheading. One with no rows is left out, and so is a column with no text.
+    pub(super) fn table<C: Into<Html>>(
+        &mut self,
+        title: &str,
+        headers: &[&str],
+        rows: impl ExactSizeIterator<Item = impl IntoIterator<Item = C>>,
+    ) {
+        let more = rows.len().saturating_sub(MOST_ROWS);
+        self.whole_table(title, headers, rows.take(MOST_ROWS));
+        if more > 0 {
+            self.aside(&format!("result.json lists {more} more."));
+        }
+    }
+
+    /// The same, however many rows it has.
+    pub(super) fn whole_table<C: Into<Html>>(
+        &mut self,
+        title: &str,
+        headers: &[&str],
+        rows: impl Iterator<Item = impl IntoIterator<Item = C>>,
+    ) {
+        let rows: Vec<Vec<Html>> = rows.map(|row| row.into_iter().map(Into::into).collect()).collect();
+        let used: Vec<usize> = (0..headers.len()).filter(|&at| rows.iter().any(|row| !row[at].0.is_empty())).collect();
+        if used.is_empty() {
+            return;
+        }
+        self.subheading(title);
+        self.body += r#"<div class="wide"><table><thead><tr>"#;
+        self.body.extend(used.iter().map(|&at| format!("<th>{}</th>", escaped(headers[at]))));
+        self.body += "</tr></thead>\n";
+        for row in rows {
+            self.body += "<tr>";
+            self.body.extend(used.iter().flat_map(|&at| ["<td>", &row[at].0, "</td>"]));
+            self.body += "</tr>\n";
+        }
+        self.body += "</table></div>\n";
+    }
+
+    /// A derivation. A step may name the engine that took it.
+    pub(super) fn steps<'a>(&mut self, title: &str, steps: impl Iterator<Item = (Option<&'a str>, &'a Step)>) {
+        let item = |(engine, step): (Option<&str>, &Step)| {
+            let engine = engine.map(|engine| format!("<b>{}:</b> ", escaped(engine))).unwrap_or_default();
+            format!("<li>{engine}{}<span>→ {}</span></li>\n", escaped(&step.reason), escaped(&step.result))
+        };
+        let items: String = steps.map(item).collect();
+        if !items.is_empty() {
+            self.subheading(title);
+            self.body += &format!("<ol>{items}</ol>\n");
+        }
+    }
+
+    /// Pictures side by side, as far as there is room.
+    pub(super) fn figures(&mut self, figures: impl IntoIterator<Item = Figure>) {
+        self.body += r#"<div class="figures">"#;
+        for Figure { name, caption, svg, is_tree } in figures {
+            let class = if is_tree { r#" class="tree""# } else { "" };
+            self.body += &format!("<figure{class}>{svg}<figcaption>{}</figcaption></figure>\n", escaped(&caption));
+            self.pictures.push((format!("report-{name}.svg"), svg));
+        }
+        self.body += "</div>\n";
+    }
+
+    /// The whole page.
+    pub fn html(&self) -> String {
+        format!(
+            r#"<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{}</title>
+<style>{}</style></head>
+<body>{}<footer>Made by abduce {}.</footer></body></html>
+"#,
+            self.title,
+            include_str!("style.css"),
+            self.body,
+            env!("CARGO_PKG_VERSION")
+        )
+    }
+
+    /// Writes the page and its pictures in `folder`, and removes any picture that an earlier report left there.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_stale = self.pictures.iter().all(|(own, _)| *own != name);
+            if name.starts_with("report-") && name.ends_with(".svg") && is_stale && is_our_picture(&entry.path()) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+        let write = |name: &str, text: &str| store::write(&folder.join(name), |file| file.write_all(text.as_bytes()));
+        self.pictures.iter().try_for_each(|(name, svg)| write(name, svg))?;
+        write(FILE, &self.html())
+    }
+}
+
+fn is_our_picture(path: &Path) -> bool {
+    let mut start = [0; SVG_START.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == SVG_START.as_bytes()
+}
+
+/// A picture that stands on its own, or within a page.
+pub(super) fn svg(width: f64, height: f64, title: &str, content: &str) -> String {
+    format!(
+        r##"{SVG_START} width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" role="img"
+font-family="system-ui, sans-serif" font-size="13" fill="#1b2026"><title>{}</title>
+<rect width="100%" height="100%" fill="#fff"/>
+{content}</svg>
+"##,
+        escaped(title)
+    )
+}
+
+/// Text that is safe within an element or a quoted attribute, in HTML and in XML.
+pub(super) fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in printable(&shortened(text, MOST_CHARACTERS)).chars() {
+        match character {
+            '&' => safe += "&amp;",
+            '<' => safe += "&lt;",
+            '>' => safe += "&gt;",
+            '"' => safe += "&quot;",
+            '\u{fffe}' | '\u{ffff}' => safe.push('\u{fffd}'),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+pub(super) fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// A share in per cent. It reads 100% only if it is the whole.
+pub(super) fn percent(share: f64) -> String {
+    match share {
+        ..1e-10 => "0%".to_owned(),
+        0.995..0.999_999 => "over 99%".to_owned(),
+        _ => format!("{}%", significant(100.0 * share, 2)),
+    }
+}
+
+/// "mass (kg)".
+pub(super) fn titled(name: &str, unit: Option<&str>) -> String {
+    let name = shortened(name, 40);
+    unit.filter(|unit| *unit != "1").map_or_else(|| name.clone(), |unit| format!("{name} ({})", shortened(unit, 20)))
+}
+
+/// A file's name without its folders, which are no business of a report's readers.
+pub(super) fn file_name(source: &str) -> &str {
+    Path::new(source).file_name().and_then(|name| name.to_str()).unwrap_or(source)
+}

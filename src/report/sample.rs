@@ -1,0 +1,62 @@
+//! The rows that plots show.
+
+use std::collections::HashSet;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::page::titled;
+use crate::table::{Cells, Column, Labels, Numbers, Table};
+
+/// The most points in a plot.
+pub const MOST_POINTS: usize = 2000;
+
+/// All the rows, or one at random from each of `most` equal stretches, so that no period in the rows can bias them.
+pub fn spread(rows: usize, most: usize) -> Vec<usize> {
+    let count = rows.min(most);
+    let pick = |part: usize| {
+        let (start, end) = (part * rows / count, (part + 1) * rows / count);
+        start + (scatter(part) * (end - start) as f64) as usize
+    };
+    (0..count).map(pick).collect()
+}
+
+/// A number from 0 up to 1 that looks random, and is the same in every run.
+pub fn scatter(seed: usize) -> f64 {
+    (xxh3_64(&(seed as u64).to_le_bytes()) >> 32) as f64 / 2_f64.powi(32)
+}
+
+/// Ends a caption, if a plot does not show every row.
+pub fn caption(shown: usize, rows: usize) -> String {
+    if shown < rows { format!(" Drawn from {shown} of the {rows} rows.") } else { String::new() }
+}
+
+/// A table of these rows, with the columns that have these names or symbols.
+pub fn select(table: &Table, rows: &[usize], names: &HashSet<&str>) -> Option<Table> {
+    let mut part = Table::from_columns(&table.source, [("row", Cells::numbers(vec![0.0; rows.len()]))]).ok()?;
+    let cut = |column: &Column| Column {
+        header: column.header.clone(),
+        name: column.name.clone(),
+        symbol: column.symbol.clone(),
+        unit: column.unit.clone(),
+        declared: column.declared.clone(),
+        cells: match &column.cells {
+            Cells::Numbers(own) => {
+                Cells::Numbers(Numbers { values: rows.iter().map(|&row| own.values[row]).collect(), ..*own })
+            }
+            Cells::Labels(own) => Cells::Labels(Labels {
+                codes: rows.iter().map(|&row| own.codes[row]).collect(),
+                names: own.names.clone(),
+            }),
+        },
+        ..*column
+    };
+    let is_wanted = |column: &&Column| names.contains(&*column.name) || names.contains(&*column.symbol);
+    part.columns = table.columns.iter().filter(is_wanted).map(cut).collect();
+    Some(part)
+}
+
+/// A column's name and unit, for an axis.
+pub fn title(column: &Column) -> String {
+    let unit = column.unit.as_ref().map(ToString::to_string);
+    titled(&column.name, if column.is_dates { Some("days since 1970") } else { unit.as_deref() })
+}
