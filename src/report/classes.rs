@@ -95,7 +95,7 @@ fn compare(page: &mut Page, report: &Report) {
 fn summary(values: &Values) -> String {
     match values {
         Values::Numbers { mean, deviation } => {
-            let digits = (mean / deviation).abs().log10().clamp(0.0, 5.0) as usize + 3;
+            let digits = (mean.abs().log10().floor() - deviation.log10().floor()).clamp(0.0, 8.0) as usize + 2;
             format!("{}\u{a0}±\u{a0}{}", significant(*mean, digits), significant(*deviation, 2))
         }
         Values::Levels { levels } => {

@@ -134,7 +134,11 @@ pub(super) fn rows_named(label: &str, rows: &crate::laws::SetAside) -> String {
 fn figures(stem: &str, law: &Law, shown: Shown<'_>) -> Vec<Figure> {
     let mut figures = Vec::new();
     if let Some(fit) = fit(law, shown) {
-        let mut note = sample::caption(shown.rows.len(), shown.table.rows);
+        let mut note = if shown.table.rows > MOST_POINTS {
+            sample::caption(shown.rows.len(), shown.table.rows)
+        } else {
+            String::new()
+        };
         if law.set_aside.count > law.set_aside.lines.len() {
             note += &format!(" Only the first {} rows that were set aside are marked.", law.set_aside.lines.len());
         }

@@ -27,7 +27,11 @@ impl<'a> Reader<'a> {
     fn operator(&mut self) -> String {
         let (sign, rest) = self.0.split_at(self.0.chars().next().map_or(0, char::len_utf8));
         self.0 = rest;
-        format!("<mo>{}</mo>", escaped(if sign == "-" { "−" } else { sign }))
+        match sign {
+            "-" => "<mo>−</mo>".to_owned(),
+            "/" | "|" | "(" | ")" => format!(r#"<mo lspace="0" rspace="0">{sign}</mo>"#),
+            _ => format!("<mo>{}</mo>", escaped(sign)),
+        }
     }
 
     /// Everything up to the end of the enclosing group, which is consumed too.

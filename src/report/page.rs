@@ -228,7 +228,7 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// A share in per cent. It reads 100% only if it is the whole.
+/// A share in per cent. One that is nearly the whole is not rounded up to it.
 pub(super) fn percent(share: f64) -> String {
     match share {
         ..1e-10 => "0%".to_owned(),

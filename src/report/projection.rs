@@ -67,7 +67,9 @@ impl Classed<'_> {
         });
         let plot = Plot { axes: [(across, Kind::Measure), (up, Kind::Measure)], series: series.collect() };
         let doubt = if count > 1 { " The paler a point, the more its class is in doubt." } else { "" };
-        Some(plot.figure("classes".to_owned(), format!("The rows{how}.{doubt}{}", self.note)))
+        let is_jittered = !how.is_empty() && self.numbers().count() < self.columns.len();
+        let jitter = if is_jittered { " Categories are jittered." } else { "" };
+        Some(plot.figure("classes".to_owned(), format!("The rows{how}.{doubt}{jitter}{}", self.note)))
     }
 
     /// Each column as numbers of mean 0 and deviation 1, with gaps at the mean. A category gives one for each level.

@@ -25,9 +25,9 @@ pub fn scatter(seed: usize) -> f64 {
     (xxh3_64(&(seed as u64).to_le_bytes()) >> 32) as f64 / 2_f64.powi(32)
 }
 
-/// Ends a caption, if a plot does not show every row.
+/// Ends the caption of a plot of `shown` points, if they come from a sample of the table's `rows`.
 pub fn caption(shown: usize, rows: usize) -> String {
-    if shown < rows { format!(" Drawn from {shown} of the {rows} rows.") } else { String::new() }
+    if shown < rows { format!(" Drawn from a sample of {shown} rows.") } else { String::new() }
 }
 
 /// A table of these rows, with the columns that have these names or symbols.
@@ -38,7 +38,6 @@ pub fn select(table: &Table, rows: &[usize], names: &HashSet<&str>) -> Option<Ta
         name: column.name.clone(),
         symbol: column.symbol.clone(),
         unit: column.unit.clone(),
-        declared: column.declared.clone(),
         cells: match &column.cells {
             Cells::Numbers(own) => {
                 Cells::Numbers(Numbers { values: rows.iter().map(|&row| own.values[row]).collect(), ..*own })

@@ -69,8 +69,7 @@ fn a_power_law_is_typeset_and_drawn_on_log_scales_through_its_rows() {
 #[test]
 fn names_stay_text() {
     let scratch = Scratch::new();
-    let row = |number: f64| [number % 2.0 * 40.0 + (number * number).sin() + 3.0, 0.0];
-    let fall = |number: f64| [row(number)[0], 2.5 * row(number)[0]];
+    let fall = |number: f64| [1.0, 2.5].map(|factor| factor * (number % 2.0 * 40.0 + (number * number).sin() + 3.0));
     let path = scratch.file("a&b.csv", table("<i>x</i> & y,</svg><script>z", 60, fall));
     for command in ["laws", "cluster", "discover"] {
         let page = page(&scratch, &[command, &path]);
@@ -82,7 +81,7 @@ fn names_stay_text() {
 #[test]
 fn classes_get_a_projection_profiles_and_evidence() {
     let scratch = Scratch::new();
-    let page = page(&scratch, &["cluster", "datasets/penguins.csv", "--ignore", "species,island,sex,year"]);
+    let page = page(&scratch, &["cluster", "datasets/penguins.csv", "--ignore", "species,island,sex"]);
     assert!(page.contains("<p>3 classes</p>"));
     let names = pictures(&scratch);
     assert!(["classes", "evidence", "column-4"].iter().all(|name| names.contains(&format!("report-{name}.svg"))));
@@ -103,7 +102,7 @@ fn a_long_table_is_sampled_and_says_so() {
     let scratch = Scratch::new();
     let path = scratch.file("long.csv", table("x,y", 100_000, |number| [number.sin(), 3.0 * number.sin()]));
     let page = page(&scratch, &["laws", &path]);
-    assert!(page.len() < 500_000 && page.contains("2000 of the 100000 rows"));
+    assert!(page.len() < 500_000 && page.contains("a sample of 2000 rows"));
 }
 
 #[test]
