@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 
 pub use classifier::{Classifier, Prediction, Predictor};
 pub use data::LeftOut;
-use data::{Profile, Rows, spread_over};
+use data::{Profile, Rows, spread_over, without_copies};
 pub use describe::{Class, ColumnModel, Influence, Values};
 pub use kernel::Statistics;
 pub use model::Family;
@@ -70,7 +70,9 @@ pub struct Report {
     pub components: usize,
     /// The rows that are described: all of them, unless the run was cut short.
     pub rows: usize,
-    /// The natural log, summed over those rows, in the table's own units.
+    /// The rows that played no part in the fit, as copies of others. They are described like the rest.
+    pub copies: usize,
+    /// The natural log, summed over the rows that are described, in the table's own units.
     pub log_likelihood: f64,
     /// The same less the log Occam factor.
     pub log_evidence: f64,
@@ -140,7 +142,10 @@ pub fn find(
     settings.check(table)?;
     let settings = &settings.over_declared(table);
     let rules = heuristics.rules(&[&VOCABULARY])?;
-    let Profile { attributes, values, chosen, left_out } = Profile::new(table, settings)?;
+    let once = if settings.covariance.is_fixed() { None } else { without_copies(table) };
+    let once = once.filter(|once| settings.classes.is_none_or(|classes| classes <= once.rows));
+    let fitted = once.as_ref().unwrap_or(table);
+    let Profile { attributes, values, chosen, left_out } = Profile::new(fitted, settings)?;
     if attributes.is_empty() {
         let reasons = left_out.iter().take(5).map(|one| format!("; `{}`: {}", one.column, one.reason));
         return Err(Error::input(
@@ -148,7 +153,7 @@ pub fn find(
             format!("no column can set rows apart{}", reasons.collect::<String>()),
         ));
     }
-    let rows = Rows::new(&attributes, table.rows, values);
+    let rows = Rows::new(&attributes, fitted.rows, values);
     let problem = search::Problem { rows: &rows, chosen: &chosen, settings };
     // The search leaves time for describing its result, and for the caller to score every row once more.
     let reserve = Duration::from_nanos((table.rows * (200 + 25 * attributes.len())) as u64);
@@ -158,6 +163,7 @@ pub fn find(
     let fit_seconds = start.elapsed().as_secs_f64();
 
     let classifier = Classifier::new(outcome.fit.mixture, outcome.classes, &rows);
+    let rows = if once.is_some() { Rows::read(&attributes, table)? } else { rows };
     let mut described = Vec::new();
     let description = describe::describe(&classifier, &rows, control).or_else(|| {
         described = spread_over(rows.len, (HURRIED_CELLS / attributes.len()).max(100));
@@ -174,6 +180,7 @@ pub fn find(
         classes: classifier.classes(),
         components: mixture.components.len(),
         rows: if described.is_empty() { rows.len } else { described.len() },
+        copies: table.rows - fitted.rows,
         log_likelihood: description.log_likelihood,
         log_evidence: description.log_likelihood - description.occam,
         iterations: outcome.fit.iterations,

@@ -94,3 +94,50 @@ fn after_several_restarts_the_memberships_are_those_of_the_model_reported() {
     let (expected, _) = crate::reference::expect(&several, &table);
     approx::assert_relative_eq!(several.result["log_likelihood"].as_f64().unwrap(), expected, max_relative = 1e-9);
 }
+
+#[test]
+fn copies_of_a_row_are_no_class() {
+    for classes in [1, 3] {
+        let once = Simulated::new(60, classes, |k, random| (0..3).map(|_| 7.0 * k as f64 + normal(random)).collect());
+        let mut copied = once.clone();
+        for (row, label) in once.rows.iter().zip(&once.labels).cycle().take(270) {
+            copied.rows.push(row.clone());
+            copied.labels.push(*label);
+        }
+        let run = copied.is_recovered(0.98);
+        assert_eq!((&run.result["rows"], &run.result["copies"]), (&330.into(), &270.into()));
+        assert_eq!(run.classes().len(), 330);
+    }
+}
+
+#[test]
+fn rows_that_agree_by_rounding_are_no_copies() {
+    let rounded = Simulated::new(3000, 2, |k, random| {
+        (0..3).map(|_| (12.0 * k as f64 + 2.0 * normal(random)).round() + 0.0).collect()
+    });
+    assert_eq!(rounded.is_recovered(0.98).result["copies"], 0);
+}
+
+#[test]
+fn a_dozen_rows_of_measurements_are_no_categories() {
+    Simulated::new(12, 2, |k, random| (0..2).map(|_| 30.0 * k as f64 + normal(random)).collect()).is_recovered(1.0);
+}
+
+#[test]
+fn a_ratio_of_other_columns_makes_no_class() {
+    let people = Simulated::new(600, 1, |_, random| {
+        let height = 1.7 + 0.1 * normal(random);
+        let mass = 70.0 + 60.0 * (height - 1.7) + 9.0 * normal(random);
+        [100.0 * height, mass, mass / height.powi(2)].map(|value| (10.0 * value).round() / 10.0).into()
+    });
+    assert_eq!(people.is_recovered(1.0).result["left_out"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn shares_that_are_written_to_six_digits_still_sum_to_one() {
+    let shares = Simulated::new(600, 1, |_, random| {
+        let parts = [0.0, 0.5, 2.5].map(|mean| (0.5 * normal(random) - mean).exp());
+        parts.map(|part| format!("{:.5e}", part / parts.iter().sum::<f64>()).parse().unwrap()).into()
+    });
+    assert_eq!(shares.cluster(&[]).result["left_out"].as_array().unwrap().len(), 1);
+}

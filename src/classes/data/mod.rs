@@ -2,6 +2,7 @@
 
 mod alone;
 mod attribute;
+mod copies;
 mod profile;
 mod redundant;
 
@@ -10,7 +11,11 @@ use std::sync::OnceLock;
 
 pub use alone::{Term, best_term, terms};
 pub use attribute::{Attribute, Coding, Measure, Reading};
+pub use copies::without_copies;
 pub use profile::{LeftOut, Profile};
+
+use crate::Result;
+use crate::table::Table;
 
 /// Some rows, by attribute. Columns of numbers are borrowed from the table where that is possible.
 pub struct Rows<'a> {
@@ -28,6 +33,12 @@ impl<'a> Rows<'a> {
     pub fn new(attributes: &'a [Attribute], len: usize, columns: Vec<Cow<'a, [f64]>>) -> Self {
         let (alone, gaps) = attributes.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
         Self { attributes, len, columns, alone, gaps }
+    }
+
+    /// Every row of `table`, which has a column for each attribute.
+    pub fn read(attributes: &'a [Attribute], table: &'a Table) -> Result<Self> {
+        let read = |attribute: &Attribute| attribute.read(table, &table.columns[table.find(&attribute.column)?]);
+        Ok(Self::new(attributes, table.rows, attributes.iter().map(read).collect::<Result<_>>()?))
     }
 
     /// The values of one attribute.

@@ -100,10 +100,15 @@ impl<'a> Profile<'a> {
         mute_flags(&mut found);
         let (mut attributes, mut values, mut chosen): (Vec<_>, Vec<_>, Vec<_>) =
             found.into_iter().map(|found| (found.attribute, found.values, found.chosen)).collect();
-        for (place, reason) in redundant::find(&attributes, &values, &sample) {
-            values.remove(place);
-            chosen.remove(place);
-            left_out.push(LeftOut { column: attributes.remove(place).column, reason });
+        for scale in [Family::Normal, Family::LogNormal] {
+            for (place, reason) in redundant::find(table, &attributes, &values, &sample, scale) {
+                values.remove(place);
+                chosen.remove(place);
+                left_out.push(LeftOut { column: attributes.remove(place).column, reason });
+            }
+            if settings.covariance.is_fixed() {
+                break;
+            }
         }
         Ok(Self { attributes, values, chosen, left_out })
     }
@@ -170,7 +175,11 @@ fn measured<'a>(column: &Column, values: &'a [f64], recorded_step: f64, told: To
     let describe = |reading: Reading, sorted: &[f64]| {
         let values = reading.apply(Cow::Borrowed(values));
         let most = if matches!(told.family, None | Some(Family::Normal)) { MOST_NUMBERED_LEVELS } else { MOST_LEVELS };
-        let tallies = tally(&values, most);
+        let mut tallies = tally(&values, most);
+        // In a short table, numbers are few without being shared.
+        if told.family.is_none() && tallies.len() > 2 && 2 * tallies.len() > tallies.iter().map(|one| one.1).sum() {
+            tallies.clear();
+        }
         let is_flag = tallies.len() == 2 && matches!(told.family, None | Some(Family::Category));
         let step = || told.step.unwrap_or_else(|| step(sorted, recorded_step));
         let measure = (!is_flag).then(|| measure(&values, sorted, step()));
@@ -265,7 +274,7 @@ fn measure(values: &[f64], sorted: &[f64], step: f64) -> Measure {
     }
 }
 
-fn extremes(values: &[f64]) -> (f64, f64) {
+pub(super) fn extremes(values: &[f64]) -> (f64, f64) {
     vectorised(
         #[inline(always)]
         || {

@@ -1,8 +1,6 @@
-//! The pass itself, in chunks of a fixed size that are merged in order, so that threads change nothing.
+//! The pass itself, in chunks of a fixed size that are merged in a fixed order, so that threads change nothing.
 
 use std::ops::Range;
-
-use rayon::prelude::*;
 
 use super::block::{Block, Sources};
 use super::gaps::Gaps;
@@ -15,8 +13,6 @@ use crate::simd::{dot, exp, ln, vectorised};
 
 /// The rows that one thread takes at a time.
 pub const CHUNK: usize = 16 * BLOCK;
-/// The chunks whose statistics are held at once.
-const WAVE: usize = 128;
 /// A component this far below a row's best, in log density, gets no weight.
 const NEGLIGIBLE: f64 = -50.0;
 
@@ -100,18 +96,22 @@ impl<'a> Pass<'a> {
 
     /// The statistics of all rows, under the `given` weights or else the mixture's own. `None` if the run is halted.
     pub fn statistics(&self, given: Option<&Memberships>, control: &Control) -> Option<Statistics> {
-        let chunk = |place: usize| {
-            control.halted().is_none().then(|| self.sum(place * CHUNK..self.rows.min((place + 1) * CHUNK), given))
-        };
-        let chunks = self.rows.div_ceil(CHUNK);
-        if chunks <= 1 {
-            return chunk(0);
+        self.halves(0..self.rows, given, control)
+    }
+
+    /// Halves `range` down to chunks. The threads share the merging too, and hold few statistics at once.
+    fn halves(&self, range: Range<usize>, given: Option<&Memberships>, control: &Control) -> Option<Statistics> {
+        if control.halted().is_some() {
+            return None;
         }
-        let mut total = self.sum(0..0, None);
-        for first in (0..chunks).step_by(WAVE) {
-            let wave = (first..chunks.min(first + WAVE)).into_par_iter().with_max_len(1);
-            wave.map(chunk).collect::<Option<Vec<_>>>()?.iter().for_each(|part| total.merge(part));
+        if range.len() <= CHUNK {
+            return Some(self.sum(range, given));
         }
+        let middle = range.start + range.len().div_ceil(CHUNK) / 2 * CHUNK;
+        let half = |range| self.halves(range, given, control);
+        let (first, second) = rayon::join(|| half(range.start..middle), || half(middle..range.end));
+        let mut total = first?;
+        total.merge(&second?);
         Some(total)
     }
 

@@ -13,6 +13,8 @@ const INFLUENCES: usize = 3;
 const COLUMNS: usize = 15;
 const COUNTS: usize = 12;
 const UNUSUAL: usize = 5;
+/// A column with less influence than this does not set a class apart.
+const LEAST_INFLUENCE: f64 = 0.005;
 
 pub fn report(table: &Table, report: &Report, explain: bool) -> String {
     let mut parts = vec![table.summary(), headline(table, report)];
@@ -40,11 +42,14 @@ fn percent(share: f64) -> String {
 
 fn headline(table: &Table, report: &Report) -> String {
     let mut text = match report.classes {
-        1 => "One class: nothing divides these rows.".to_owned(),
+        1 => "One class: the evidence supports no division of these rows.".to_owned(),
         count => format!("{count} classes. {} of the rows are at least 90% sure of theirs.", percent(report.sure)),
     };
     if report.outliers > 0 {
         text += &format!(" Outliers, which fit no class: {}.", report.outliers);
+    }
+    if report.copies > 0 {
+        text += &format!("\nThe fit passed over {} that only repeat others.", counted(report.copies, "row"));
     }
     if report.stop != Stop::Finished {
         let cause = if report.stop == Stop::TimeLimit { "reached its time limit" } else { "was interrupted" };
@@ -83,7 +88,8 @@ fn profile(class: &Class, report: &Report) -> String {
             format!("influence {:.2}", influence.influence),
         ])
     };
-    aligned(&heading, class.influences.iter().take(INFLUENCES).filter_map(line).collect(), &[])
+    let telling = class.influences.iter().take(INFLUENCES).filter(|one| one.influence >= LEAST_INFLUENCE);
+    aligned(&heading, telling.filter_map(line).collect(), &[])
 }
 
 /// A column within a class and in the whole table. Of a category it shows the level that the class favours most.
@@ -173,7 +179,11 @@ fn unusual(report: &Report) -> String {
             outlier.into(),
         ]
     };
-    aligned("Most unusual rows", report.unusual.iter().take(UNUSUAL).map(line).collect(), &[])
+    aligned(
+        "Most unusual rows",
+        report.unusual.iter().take(UNUSUAL).filter(|row| row.surprise >= 0.0).map(line).collect(),
+        &[],
+    )
 }
 
 /// A heading over indented lines of cells in columns. Those in `right` are set flush right.
