@@ -238,7 +238,8 @@ impl Search<'_> {
                 })
         };
         // Levels alone are clumps of one column, which the clusterer finds.
-        if !is_shared && !(laws.iter().all(is_tight) && laws.iter().any(|law| law.ranges.len() > 1)) {
+        let are_levels = laws.iter().all(|law| law.ranges.len() == 1);
+        if !is_shared && (are_levels || !laws.iter().all(is_tight)) {
             return None;
         }
         let account = Account::weigh(sample, curves, members, gate);
