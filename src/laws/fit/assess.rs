@@ -6,7 +6,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::tape::Parameter;
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
-use crate::laws::formula::{Base, Function, Number, Prices, Sum, Term};
+use crate::laws::formula::{Base, Factor, Function, Number, Prices, Sum, Term};
 
 /// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
 const IMPROPER_BITS: f64 = 10.0;
@@ -141,7 +141,7 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     Some(ranges.iter().enumerate().map(|(at, range)| (range * factors.l_dirty()[(at, at)]).log2().max(1.0)).sum())
 }
 
-/// How many waves have a fitted frequency, and show less than a period, far from their origin. Such a wave is only a
+/// How many waves have a chosen frequency or stand in an exponent, and show less than a period, far from their origin. Such a wave is only a
 /// bump that luck has put in the right place.
 fn misplaced_waves(formula: &Sum, fit: &Fit) -> usize {
     let sums = formula.sums();
@@ -151,7 +151,11 @@ fn misplaced_waves(formula: &Sum, fit: &Fit) -> usize {
         let sizes = fit.tape.sum_values(place).iter().map(|phase| phase.abs());
         let (least, most) =
             sizes.fold((f64::INFINITY, 0.0_f64), |(least, most), size| (least.min(size), most.max(size)));
-        matches!(&inner.terms[..], [only] if only.coefficient.free) && least > 1.0 && most - least < 1.5 * TAU
+        let is_plain = |term: &Term| !term.coefficient.free && [0.5, 1.0, 2.0].contains(&term.coefficient.value.abs());
+        let is_exponent = |own: &Factor| matches!(&own.base, Base::Call(Function::Exp, outer) if outer.sums().iter().any(|&sum| std::ptr::eq(sum, inner)));
+        matches!(&inner.terms[..], [only] if !is_plain(only) || formula.all_factors().any(is_exponent))
+            && least > 1.0
+            && most - least < 1.5 * TAU
     };
     formula.all_factors().filter(|factor| is_misplaced(&factor.base)).count()
 }

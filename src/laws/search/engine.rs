@@ -16,7 +16,7 @@ use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::laws::data::Data;
 use crate::laws::fit::{Candidates, Meter, Scored, quantiles};
-use crate::laws::formula::{Names, Style, Term};
+use crate::laws::formula::{Base, Names, Style, Term};
 use crate::laws::verdict::{dependants, independent};
 use crate::text::listed;
 
@@ -123,7 +123,8 @@ impl<'a> Search<'a> {
                 * self.data.sample.rows.series[column].radians,
         };
         // Every column gets its first task at once, whatever attention it has.
-        let frame = board.add(aim, if view == View::PLAIN { 1000.0 } else { VIEW_WORTH * target.attention() }, &[]);
+        let frame =
+            board.add(aim, if view == View::PLAIN { 1000.0 } else { VIEW_WORTH * target.attention_to_aims() }, &[]);
         if view == View::PLAIN {
             self.untried.insert(frame, column);
         } else {
@@ -226,7 +227,11 @@ impl<'a> Search<'a> {
     /// the law's length. Its leading product of powers does not count, since one solve finds that.
     fn patience(&self, law: &FormulaFrame) -> f64 {
         let Scored { formula, residuals, used, .. } = &law.scored;
-        let searched = self.data.prices.searched_size(formula);
+        // A fitted exponent, or a constant for each group, may well be standing in for a bracket.
+        let stand_ins =
+            formula.all_factors().filter(|own| own.exponent.free || matches!(own.base, Base::Constant(_))).count();
+        let searched = self.data.prices.searched_size(formula)
+            + if residuals.is_exact { 0.0 } else { 10.0 * stand_ins.min(2) as f64 };
         if residuals.is_exact {
             return if searched < 1.0 { 0.0 } else { (500.0 * (searched / 8.5).exp2()).min(3e6) };
         }
@@ -254,7 +259,7 @@ impl Engine for Search<'_> {
         if let Some(target) = self.untried.remove(&task.frame).and_then(|column| self.targets.get_mut(&column)) {
             let worth = if target.aims.is_empty() { 1000.0 } else { VIEW_WORTH };
             target.aims.push((task.frame, worth));
-            board.set_worth(task.frame, worth * target.attention());
+            board.set_worth(task.frame, worth * target.attention_to_aims());
         }
         let mut donors = Vec::new();
         for finding in findings {

@@ -82,8 +82,9 @@ impl Target {
         self.spreads[noise]
     }
 
-    pub fn attention(&self) -> f64 {
-        self.attention
+    /// First formulas are cheap, and a law may be far plainer for one column than for another, so aims lose less.
+    pub fn attention_to_aims(&self) -> f64 {
+        0.6 + 0.4 * self.attention
     }
 
     /// The bits that a formula saves.
@@ -135,7 +136,7 @@ impl Target {
     pub fn rank(&mut self, attention: f64, board: &mut Board) {
         if attention != self.attention {
             (self.attention, self.is_stale) = (attention, true);
-            self.aims.iter().for_each(|&(frame, worth)| board.set_worth(frame, worth * attention));
+            self.aims.iter().for_each(|&(frame, worth)| board.set_worth(frame, worth * self.attention_to_aims()));
         }
         if !std::mem::take(&mut self.is_stale) {
             return;
