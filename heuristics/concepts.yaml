@@ -71,12 +71,6 @@ rules:
     do: extremes
     worth: 850
     because: "Look at the pairs for which {name} is as small as can be."
-  - name: count-selections
-    on: class
-    if: [share = 1]
-    do: choose
-    worth: 650
-    because: "Count the ways of picking some of {name}."
 
   # Collections.
   - name: look-at-the-inverse
@@ -147,13 +141,6 @@ rules:
     do: recur
     worth: 650
     because: "Apply {name} to its own last two results."
-  - name: feed-back-from-two
-    on: operation
-    if: [growing, commutative, not idempotent]
-    do: recur
-    with: {second: 3}
-    worth: 400
-    because: "Apply {name} to its own last two results, from another start."
   - name: run-through-the-numbers
     on: operation
     if: [associative]

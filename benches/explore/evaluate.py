@@ -1,4 +1,4 @@
-"""A second evaluator of the explorer's terms. It shares no code with the first, and uses Python's unbounded integers."""
+"""A second evaluator of the explorer's terms. It shares no code with the first, and its integers are unbounded."""
 
 import itertools
 import math
@@ -150,8 +150,6 @@ class World:
         form, parts = unpack(term)
         if form in ("written", "restricted"):
             return lambda a, b: self.written(term, a, b)
-        if form == "choose":
-            return lambda a, b: math.comb(a, b) if min(b, a - b) < 200 else power(2, 1000)
         op = self.two(parts[0])
 
         def exhaust(a: int, b: int) -> tuple[Value, Value]:

@@ -52,7 +52,8 @@ def main() -> None:
     print(f"no-machine primes={made(runs.explore(binary, '--no-machine', '--tasks', 400), 'primes')}")
 
     blind = runs.explore(binary, "--ignore-worths", "--tasks", TASKS)
-    print(f"worths tasks={TASKS} top100={top100(usual)} ignored={top100(blind)}")
+    resorted = {**blind, "concepts": sorted(blind["concepts"], key=lambda concept: -concept["worth"])}
+    print(f"worths tasks={TASKS} top100={top100(usual)} ignored={top100(blind)} resorted={top100(resorted)}")
 
     survived = 0
     for seed in range(1, SEEDS + 1):

@@ -10,13 +10,16 @@ import re
 import runs
 
 TOP = 300
-ODDS = "the sum of 2 × k − 1 for k = 1, …, n"
+ODDS = "the sum of (2 × k − 1) for k = 1, …, n"
 CUBES = "the sum of k³ for k = 1, …, n"
 COPRIME = " when a and b are coprime"
 
 
 def either(one: str, other: str, link: str = "exactly when") -> list[str]:
-    return [f"{one} {link} {other}", f"{other} {link} {one}"]
+    def left(side: str) -> str:
+        return f"({side})" if side.startswith("the sum") else side
+
+    return [f"{left(one)} {link} {other}", f"{left(other)} {link} {one}"]
 
 
 # Each statement has parts, and each part the wordings that count. `…` stands for any stated exceptions.
@@ -42,7 +45,7 @@ STATEMENTS: list[tuple[str, list[list[str]]]] = [
             [f"n is prime exactly when {w}" for w in either("φ(n)", "n − 1", "=")],
         ],
     ),
-    ("φ over the divisors", [["the sum of φ(k) over k in the divisors of n = n"]]),
+    ("φ over the divisors", [["(the sum of φ(k) over k in the divisors of n) = n"]]),
     ("multiplicativity", [[f"{f}(a × b) = {f}(a) × {f}(b){COPRIME}"] for f in "dσφ"]),
     ("bounds on d(n)", [["2^ω(n) ≤ d(n)"], ["d(n) ≤ 2^Ω(n)"]]),
     (
@@ -57,8 +60,8 @@ STATEMENTS: list[tuple[str, list[list[str]]]] = [
         [["if n is perfect, then n is triangular"], ["if n is highly composite, then n is abundant…"]],
     ),
     ("Fermat's two", [["if n is prime, then n divides 2^n − 2"], ["n is prime and n is a sum of two squares…"]]),
-    ("Bertrand", [["one of the primes lies above n and at most 2 × n"]]),
-    ("Legendre", [["one of the primes lies between any two successive squares"]]),
+    ("Bertrand", [["at least one of the primes lies above n and at most 2 × n"]]),
+    ("Legendre", [["at least one of the primes lies between any two successive squares"]]),
 ]
 
 

@@ -105,7 +105,10 @@ impl Exploration {
         }
         for (name, program, worth) in given.concepts {
             let lab = lab::Lab::new(agenda.frames(), &search.cache, &control);
-            let (concept, _) = search::survey::survey(&lab, Term::Written(program), "", !settings.no_machine);
+            let (mut concept, _) = search::survey::survey(&lab, Term::Written(program), "", !settings.no_machine);
+            if !settings.no_machine {
+                search::survey::offer_machine(&lab, &mut concept);
+            }
             // A definition that hardly ever ends has no fingerprint. Nothing is built on it.
             let worth = if concept.prints.is_empty() { 0.0 } else { worth };
             search.admit(Concept { name: Some(name), ..concept }, bits(worth), None, &mut agenda.board());

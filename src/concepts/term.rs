@@ -114,8 +114,6 @@ pub enum Term {
     Meet(Id),
     /// The least upper bound under R.
     Join(Id),
-    /// The number of ways to pick b of the members of S up to a.
-    Choose(Id),
 
     /// a ∘ x = b for some x.
     Reaches(Id),
@@ -204,7 +202,6 @@ impl Term {
             | Undo(a, _)
             | Meet(a)
             | Join(a)
-            | Choose(a)
             | Reaches(a)
             | Level(a, _)
             | Unrelated(a)

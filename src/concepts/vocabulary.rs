@@ -25,7 +25,6 @@ actions! {
     "undo" on ["operation", "function"];
     "reach" on ["operation"];
     "bound" on ["relation"];
-    "choose" on ["class"];
     "negate" on ["class", "relation"];
     "invert" on ["operation", "relation"];
     "exclude-self" on ["collection"];

@@ -58,10 +58,31 @@ fn a_plausible_falsehood_keeps_its_witness() {
 
 #[test]
 fn definitions_are_not_restated() {
-    for restated in ["the greatest of the divisors of n = n", "the product of the prime factors of n = n", "n² = n^2"]
-    {
+    for restated in [
+        "(the greatest of the divisors of n) = n",
+        "(the product of the prime factors of n) = n",
+        "n² = n^2",
+        "n + 1 − 1 = n",
+        "rad(n) = the product of the distinct prime factors of n",
+        "rad(n) = the lcm of the distinct prime factors of n",
+    ] {
         assert!(stated(&RUN, restated).is_none(), "{restated}");
     }
+}
+
+#[test]
+fn no_law_has_a_condition_that_makes_it_vacuous() {
+    for statement in list(&RUN, "conjectures").iter().map(|it| it["statement"].as_str().unwrap()) {
+        assert!(!(statement.contains("gcd(a, b)") && statement.ends_with("a and b are coprime")), "{statement}");
+    }
+}
+
+#[test]
+fn a_claim_with_few_cases_says_so_and_ranks_low() {
+    // This one is false, first at k = 71, which no check can reach.
+    let claim = stated(&RUN, "if n = the lcm of 1, …, k for some k, then n is highly abundant").unwrap();
+    assert_eq!(claim["standing"], "checked to 100,000, which is only 9 cases");
+    assert!(!list(&RUN, "conjectures")[..100].contains(claim));
 }
 
 #[test]
@@ -90,10 +111,19 @@ fn threads_do_not_change_the_result() {
 
 #[test]
 fn the_narration_gives_reasons() {
-    let text = common::text(&["explore", "--tasks", "400"]);
+    let text = common::text(&["explore", "--tasks", "2500"]);
     assert!(
         text.contains("‘number of divisors’ is very small.\n             → primes: the n for which d(n) = 2"),
         "{text}"
     );
-    assert!(text.contains("Best conjectures"));
+    for part in [
+        "same size: like equal(a, b), but without the test first(a) = first(b)",
+        "divisors: {k : k × x = n for some x}",
+        "laws of algebra.\n             → Conjecture: a + b = b + a",
+        "→ False: if n = k! for some k, then n is highly composite (refuted at 40320)",
+        "[d(n): number of divisors]",
+        "Best conjectures",
+    ] {
+        assert!(text.contains(part), "{part}\n{text}");
+    }
 }

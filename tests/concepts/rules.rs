@@ -54,6 +54,22 @@ fn runaway_definitions_are_unknown() {
 }
 
 #[test]
+fn a_machine_operation_is_not_earned_on_small_numbers_alone() {
+    let own = "engine: concepts\ngiven:\n  concepts:
+    - name: trial
+      takes: {n: number, k: number}
+      gives: truth
+      is: if k * k > n or k > 31 then true else n % k > 0 and trial(n, k + 1)
+    - {name: rough, takes: {n: number}, gives: truth, is: 'n > 1 and trial(n, 2)'}
+    - {name: capped, takes: {a: number, b: number}, gives: number, is: '(a + b) % 50000'}
+    - {name: plus, takes: {a: number, b: number}, gives: number, is: a + b}";
+    let result = explore(1, &["--heuristics", &folder(RULES, own).path("rules")]);
+    let machine = |name: &str| &list(&result, "concepts").iter().find(|it| it["name"] == name).unwrap()["machine"];
+    assert!(machine("rough").is_null() && machine("capped").is_null());
+    assert_eq!(machine("plus"), "add");
+}
+
+#[test]
 fn a_wrong_definition_is_refused_with_its_line() {
     let deep = format!("{}n{}", "(1 + ".repeat(40), ")".repeat(40));
     for (definition, cause) in [

@@ -62,7 +62,7 @@ fn the_live_view_steps_names_and_restores_the_terminal_at_any_size() {
     use std::io::{Read, Write};
     use std::process::{Command, Stdio};
 
-    for (rows, columns) in [(40, 140), (12, 40), (2, 5)] {
+    for (rows, columns) in [(40, 140), (24, 80), (12, 40), (2, 5)] {
         let line =
             format!("stty rows {rows} cols {columns}; '{}' explore --watch --json", env!("CARGO_BIN_EXE_abduce"));
         let mut script = Command::new("script");
@@ -76,7 +76,8 @@ fn the_live_view_steps_names_and_restores_the_terminal_at_any_size() {
         screen.read_to_end(&mut shown).unwrap();
         assert!(child.wait().unwrap().success());
         let shown = String::from_utf8_lossy(&shown);
-        let (_, after) = shown.split_once("\x1b[?1049l").expect("the view leaves its screen");
+        let (view, after) = shown.split_once("\x1b[?1049l").expect("the view leaves its screen");
+        assert!(rows < 24 || (view.contains("Agenda") && view.contains("follow")), "{view}");
         assert!(after.contains(r#""stop":"interrupted""#) && after.contains(r#""name":"my very own""#), "{after}");
     }
 }

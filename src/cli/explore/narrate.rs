@@ -7,28 +7,36 @@ use std::time::Instant;
 use super::Session;
 use crate::agenda::{Event, Progress, Stop};
 use crate::concepts::Exploration;
-use crate::concepts::display::{ConceptReport, ConjectureReport, Report, Writer, grouped};
+use crate::concepts::display::{ConceptReport, ConjectureReport, Report, Sign, Writer, grouped, label};
 use crate::frames::{FrameId, Frames};
 
-/// The worth at which a concept is news even if it has no familiar name, and that at which a conjecture is.
-const NOTABLE_CONCEPT: f64 = 600.0;
+/// The worths at which a concept, a conjecture and a refutation are news. Names play no part.
+const NOTABLE_CONCEPT: f64 = 380.0;
 const NOTABLE_CONJECTURE: f64 = 540.0;
+const NOTABLE_REFUTATION: f64 = 330.0;
 const SHOWN: usize = 30;
 const SHOWN_REFUTED: usize = 5;
 
 /// The frame that an event brings news of, if any: a new concept, or a conjecture whose attacks have ended.
 fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
-    match *event {
-        Event::FrameAdded(id) if writer.is_refuted(id).is_none() => {
-            (writer.name(id).is_some() || frames[id].worth >= NOTABLE_CONCEPT).then_some(id)
-        }
+    let (id, least) = match *event {
+        Event::FrameAdded(id) if writer.is_refuted(id).is_none() => (id, NOTABLE_CONCEPT),
         Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
-            (frames[task.frame].worth * if writer.is_refuted(task.frame) == Some(true) { 1.5 } else { 1.0 }
-                >= NOTABLE_CONJECTURE
-                && writer.is_plain_spoken(task.frame))
-            .then_some(task.frame)
+            (task.frame, if writer.is_refuted(task.frame)? { NOTABLE_REFUTATION } else { NOTABLE_CONJECTURE })
         }
-        _ => None,
+        _ => return None,
+    };
+    (frames[id].worth >= least).then_some(id)
+}
+
+/// What was found, in one line.
+fn headline(id: FrameId, writer: Writer<'_>) -> String {
+    let (title, standing) = (writer.title(id), writer.standing(id).unwrap_or_default());
+    match writer.is_refuted(id) {
+        Some(true) => format!("False: {title} ({standing})."),
+        Some(false) => format!("Conjecture: {title} ({standing})."),
+        None if writer.name(id).is_some() => title,
+        None => format!("{}: {title}", label(id)),
     }
 }
 
@@ -53,6 +61,7 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
         return exploration.run(&mut session.progress("no frame"));
     }
     let (mut names, mut task_number, mut last_told, mut is_heard) = (exploration.names(), 0, 0, true);
+    let mut explained: Vec<Sign> = Vec::new();
     loop {
         let stop = exploration.round(&mut |event, frames| {
             let writer = names.writer(frames);
@@ -60,18 +69,18 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
                 task_number = task.number;
             }
             let Some(id) = news(&event, frames, writer) else { return };
-            let line = match writer.standing(id) {
-                Some(standing) => format!("task {task_number:<6}Conjecture: {} ({standing}).", writer.title(id)),
-                None if last_told == task_number => format!("{:13}→ {}", "", writer.title(id)),
-                None => format!(
-                    "task {task_number:<6}{}\n{:13}→ {}",
-                    writer.reason(&frames[id].provenance.reason),
-                    "",
-                    writer.title(id)
-                ),
-            };
-            last_told = task_number;
-            is_heard &= session.say(&line).is_ok();
+            let mut text = String::new();
+            if std::mem::replace(&mut last_told, task_number) != task_number {
+                writeln!(text, "task {task_number:<6}{}", writer.reason(&frames[id].provenance.reason)).ok();
+            }
+            write!(text, "{:13}→ {}", "", headline(id, writer)).ok();
+            for sign in writer.signs() {
+                if sign.is_in(&text) && !explained.contains(&sign) {
+                    write!(text, "\n{:15}[{sign}]", "").ok();
+                    explained.push(sign);
+                }
+            }
+            is_heard &= session.say(&text).is_ok();
         });
         // With nobody reading, only a run that is being saved has a reason to go on.
         if let Some(stop) = stop.or((!is_heard && session.flags.out.is_none()).then_some(Stop::Interrupted)) {
@@ -122,6 +131,11 @@ pub fn summary(report: &Report) -> String {
     ];
     for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
         write!(text, "\n{heading}\n{}\n", lines.join("\n")).ok();
+    }
+    let signs =
+        Vec::from_iter(report.notation.iter().filter(|sign| sign.is_in(&text)).map(|sign| format!("  {sign}\n")));
+    if !signs.is_empty() {
+        write!(text, "\nNotation\n{}", signs.concat()).ok();
     }
     text
 }

@@ -11,9 +11,11 @@ use super::{SPEEDS, Subject, View};
 use crate::agenda::Stop;
 use crate::text::printable;
 
-/// Below this width the panes are stacked, and below this height too the agenda gives way.
+/// From this width the task and the agenda stand left of the command's panes. Below it they stand above them.
 const WIDE: u16 = 90;
-const TALL: u16 = 30;
+/// Below this width they are stacked too, and below this height the agenda then gives way.
+const NARROW: u16 = 60;
+const TALL: u16 = 20;
 const HINTS: [(&str, &str); 4] = [("q", "quit"), ("space", "pause"), ("s", "step"), ("+ -", "speed")];
 
 /// Text from a run or a user, made safe to show.
@@ -29,26 +31,40 @@ pub fn pane(title: &str, has_focus: bool) -> Block<'static> {
 }
 
 pub(super) fn all(frame: &mut Frame<'_>, view: &View, subject: &mut impl Subject) {
-    let [header, body, footer] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(frame.area());
+    let hints = hint_lines(subject, frame.area().width);
+    let footer = Length((hints.len() as u16).min(1 + frame.area().height / 8));
+    let [header, body, footer] = Layout::vertical([Length(1), Fill(1), footer]).areas(frame.area());
     let [in_hand, agenda, own] = if body.width >= WIDE {
         let [left, own] = Layout::horizontal([Percentage(38), Fill(1)]).areas(body);
         let [in_hand, agenda] = Layout::vertical([Length(11.min(body.height / 2)), Fill(1)]).areas(left);
         [in_hand, agenda, own]
+    } else if body.width >= NARROW {
+        let [top, own] = Layout::vertical([Length(11.min(body.height * 3 / 7)), Fill(1)]).areas(body);
+        let [in_hand, agenda] = Layout::horizontal([Fill(1), Fill(1)]).areas(top);
+        [in_hand, agenda, own]
     } else {
-        let agenda = if body.height >= TALL { 8 } else { 0 };
+        let agenda = if body.height >= TALL { 6 } else { 0 };
         Layout::vertical([Length(6.min(body.height / 2)), Length(agenda), Fill(1)]).areas(body)
     };
     frame.render_widget(status(view, subject), header);
     draw_in_hand(frame, in_hand, view, subject);
     draw_agenda(frame, agenda, subject);
     subject.draw(frame, own);
+    frame.render_widget(Paragraph::new(hints), footer);
+}
 
+/// The keys and what they do, on as many lines as they need.
+fn hint_lines(subject: &impl Subject, width: u16) -> Vec<Line<'static>> {
     let (own_hints, is_modal) = subject.hints();
-    let hints = HINTS.iter().filter(|_| !is_modal).chain(own_hints);
-    frame.render_widget(
-        Line::from_iter(hints.flat_map(|(key, does)| [format!(" {key}").cyan(), format!(" {does} ").into()])),
-        footer,
-    );
+    let mut lines: Vec<Line<'static>> = Vec::new();
+    for (key, does) in HINTS.iter().filter(|_| !is_modal).chain(own_hints) {
+        let hint = Line::from_iter([format!(" {key}").cyan(), format!(" {does} ").into()]);
+        match lines.last_mut().filter(|line| line.width() + hint.width() <= width.into()) {
+            Some(line) => line.spans.extend(hint.spans),
+            None => lines.push(hint),
+        }
+    }
+    lines
 }
 
 fn status(view: &View, subject: &impl Subject) -> Line<'static> {

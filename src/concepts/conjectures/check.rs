@@ -14,6 +14,8 @@ const ENOUGH_FAILURES: usize = 6;
 pub struct Evidence {
     /// Every case up to here was decided.
     pub checked: u64,
+    /// For a claim about the members of a class, how many lie that far. The other numbers could not have refuted it.
+    pub instances: Option<u64>,
     /// The first few cases that fail.
     pub failures: Vec<Vec<Value>>,
 }
@@ -81,7 +83,10 @@ impl Claim {
             _ => return self.check_law(lab, horizon),
         };
         lab.count(evidence.checked);
-        evidence
+        let (Self::Subset(class, _) | Self::Separates(_, class)) = *self else { return evidence };
+        let members = lab.table(class, horizon);
+        let instances = (1..=evidence.checked).filter(|&n| members.get(n) == 1).count();
+        Evidence { instances: Some(instances as u64), ..evidence }
     }
 
     fn check_law(&self, lab: &Lab<'_>, horizon: Horizon) -> Evidence {
@@ -93,7 +98,7 @@ impl Claim {
         };
         let (samples, mut fuel) = (of.samples(side), horizon.fuel());
         let table = (subject.sort == Sort::Function).then(|| lab.table(subject.id, horizon));
-        let mut evidence = Evidence { checked: side.into(), failures: Vec::new() };
+        let mut evidence = Evidence { checked: side.into(), ..Evidence::default() };
         // The cases come in shells, so that the smallest counterexample is the first.
         'shells: for last in 0..samples.len() {
             let thirds = if self.arity() == 3 { last } else { 0 };

@@ -1,5 +1,6 @@
 //! What a claim must pass to be stated: it holds so far, and it is no restatement of its definitions.
 
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use super::notice::tightness;
@@ -30,7 +31,8 @@ impl Claim {
         }
         // What holds whichever members a collection has, between its first and its last, is true but shallow.
         let is_shallow = self.survives(lab, Scramble::Thin, exceptions.len());
-        if is_shallow && matches!(self, Self::Always(..) | Self::Same(_, None)) {
+        let is_undoing = matches!(self, Self::Same(_, None)) && self.is_routine(lab);
+        if is_undoing || (is_shallow && matches!(self, Self::Always(..) | Self::Same(_, None))) {
             return None;
         }
         let roots = self.roots(lab);
@@ -47,6 +49,7 @@ impl Claim {
             claim: self,
             exceptions,
             checked,
+            instances: evidence.instances,
             attacks: 0,
             witness,
             surcharge,
@@ -69,7 +72,9 @@ impl Claim {
                 true
             }
             Self::Same(ref term, Some(other)) => {
-                unfolds(lab, term, other) || term.parts().into_iter().any(|part| are_twins(part, other))
+                unfolds(lab, term, other)
+                    || refolds(lab, term, other)
+                    || term.parts().into_iter().any(|part| are_twins(part, other))
             }
             Self::Subset(inner, outer) => are_twins(inner, outer),
             _ => false,
@@ -173,6 +178,8 @@ impl Claim {
             {
                 return true;
             }
+            // That f cannot tell g(n) from n is plain from what both are made of, and so is that g leaves f alone.
+            Self::Same(Term::Compose(f, g), Some(known)) if known == f || known == g => return true,
             // Two ways of counting what one operation can do to n.
             Self::Same(Term::Where(..), Some(known))
                 if matches!(lab.concept(known).term, Term::Where(..) | Term::Pairs(..))
@@ -222,6 +229,18 @@ impl Claim {
 fn ancestors(lab: &Lab<'_>, parts: &[FrameId]) -> Vec<FrameId> {
     let tabled = parts.iter().copied().filter(|&id| lab.concept(id).sort.is_tabled() && !lab.concept(id).is_universe());
     distinct(tabled.flat_map(|id| std::iter::once(id).chain(ancestors(lab, &lab.concept(id).term.parts()))))
+}
+
+/// Whether both definitions combine the same members, and differ only in how they pass over the repeats.
+fn refolds(lab: &Lab<'_>, term: &Term, other: FrameId) -> bool {
+    let (&Term::Fold(op, bags, f), &Term::Fold(other_op, other_bags, g)) = (term, &lab.concept(other).term) else {
+        return false;
+    };
+    let members = |id: FrameId| {
+        let table = lab.table(id, Horizon::Near);
+        Vec::from_iter((2..=table.top().min(100)).map(|n| BTreeSet::from_iter(table.bag(n).iter().copied())))
+    };
+    f == g && [op, other_op].iter().any(|&op| lab.concept(op).traits.idempotent) && members(bags) == members(other_bags)
 }
 
 /// Whether one definition is the other with an operation written out: a repetition done twice, or a relation tested

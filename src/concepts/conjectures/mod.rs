@@ -77,6 +77,8 @@ pub struct Conjecture {
     pub exceptions: Vec<u64>,
     /// It holds for all arguments up to this number, or for all bags of up to this many members.
     pub checked: u64,
+    /// For a claim about the members of a class, how many of them have put it to the test.
+    pub instances: Option<u64>,
     /// How many attacks it has had.
     pub attacks: u8,
     /// The arguments that refute it.
@@ -92,10 +94,23 @@ pub struct Conjecture {
 /// The surcharge on a statement that is routine or shallow. Such a statement is no proof of its concepts' worth.
 pub const SLIGHT: f32 = 4.0;
 
+/// A claim that fewer members than this have put to the test says so, and is worth less.
+const ENOUGH_INSTANCES: u64 = 100;
+
 /// The horizons of the attacks, in order.
 pub const ATTACKS: [Horizon; 2] = [Horizon::Wide, Horizon::Far];
 
 impl Conjecture {
+    /// How many cases have put it to the test, if they are few.
+    pub fn few_instances(&self) -> Option<u64> {
+        self.instances.filter(|&instances| instances < ENOUGH_INSTANCES)
+    }
+
+    /// How far those cases fall short of enough, in powers of ten.
+    pub fn scarcity(&self) -> f64 {
+        self.few_instances().map_or(0.0, |few| (ENOUGH_INSTANCES as f64 / few.max(1) as f64).log10())
+    }
+
     /// How far its check falls short of the last horizon, in powers of ten of the number of cases.
     pub fn shortfall(&self) -> f64 {
         let cases = (self.checked.max(1) as f64).log10() * self.claim.arity() as f64;

@@ -78,19 +78,28 @@ fn carried(
     }
     let is_common =
         |id: &&FrameId| lab.concept(**id).traits.commutative && (0.3..0.8).contains(&lab.concept(**id).traits.share);
-    let weakest = |&from: &FrameId| {
-        let conditions = std::iter::once(None).chain(relations.iter().filter(is_common).copied().map(Some));
-        conditions.map(|when| Claim::Carries(function.id, from, to.id, when)).find(|claim| holds(lab, claim))
+    let associative = || operations.iter().copied().filter(|&id| lab.concept(id).traits.associative);
+    let law = |from, to, when| Some(Claim::Carries(function.id, from, to, when)).filter(|claim| holds(lab, claim));
+    let conditional = |from: FrameId| {
+        let conditions = relations.iter().filter(is_common).filter(|&&when| varies(lab, from, when));
+        let found = conditions.copied().find_map(|when| law(from, to.id, Some(when)));
+        // A law with no condition already says what becomes of this operation.
+        found.filter(|_| associative().all(|other| law(from, other, None).is_none()))
     };
     // Under a condition, different operations may come to the same thing. The best of them speaks for the rest.
-    let mut is_first = true;
-    let is_news = |claim: &Claim| matches!(claim, Claim::Carries(.., None)) || std::mem::take(&mut is_first);
-    operations
-        .iter()
-        .filter(|&&from| lab.concept(from).traits.associative)
-        .filter_map(weakest)
-        .filter(is_news)
-        .collect()
+    let mut claims = Vec::new();
+    for from in associative() {
+        let is_first = claims.is_empty();
+        claims.extend(law(from, to.id, None).or_else(|| is_first.then(|| conditional(from)).flatten()));
+    }
+    claims
+}
+
+/// Whether an operation takes more than one value on the pairs that a relation holds of.
+fn varies(lab: &Lab<'_>, operation: FrameId, relation: FrameId) -> bool {
+    let pairs = lab.concept(operation).examples.iter().zip(&lab.concept(relation).examples);
+    let mut values = pairs.filter(|(_, holds)| **holds == Some(1)).map(|(value, _)| value);
+    values.next().is_some_and(|first| values.any(|value| value != first))
 }
 
 /// Whether every member of `inner` past the first few numbers is in `outer`.

@@ -18,6 +18,8 @@ pub struct Entry {
     sort: Sort,
     /// Its notation, with `{a}` and `{b}` for the arguments.
     pub write: Option<String>,
+    /// What that notation means, if the name does not say enough.
+    pub means: Option<String>,
     /// How tightly that binds, unless it is a call.
     pub binds: Option<u8>,
     /// The noun for an operation's result.

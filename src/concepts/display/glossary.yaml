@@ -32,9 +32,9 @@
    terms: [1,1,1,1,1,1,2,0,0,0,0,0,3,0,0,0,0,0,4,2,0,0,0,0,5,0,0,0,0,0,6,0,0,0,0,0]}
 - {name: "exact logarithm", sort: operation, write: "log({a}, {b})",
    terms: [1,0,0,0,0,0,0,1,0,0,0,0,0,0,1,0,0,0,0,2,0,1,0,0,0,0,0,0,1,0,0,0,0,0,0,1]}
-- {name: "multiplicity of a factor", sort: operation, write: "ν({a}, {b})",
+- {name: "multiplicity of a factor", sort: operation, write: "ν({a}, {b})", means: "how often b divides a",
    terms: [0,0,0,0,0,0,0,1,0,0,0,0,0,0,1,0,0,0,0,2,0,1,0,0,0,0,0,0,1,0,0,1,1,0,0,1]}
-- {name: "part free of a factor", sort: operation, write: "strip({a}, {b})",
+- {name: "part free of a factor", sort: operation, write: "strip({a}, {b})", means: "a with every factor b removed",
    terms: [0,1,1,1,1,1,0,1,2,2,2,2,0,3,1,3,3,3,0,1,4,1,4,4,0,5,5,5,1,5,0,3,2,6,6,1]}
 - {name: "equality", sort: relation, write: "{a} = {b}",
    terms: [1,0,0,0,0,0,0,1,0,0,0,0,0,0,1,0,0,0,0,0,0,1,0,0,0,0,0,0,1,0,0,0,0,0,0,1]}
@@ -100,7 +100,7 @@
    terms: [1,2,2,4,2,6,4,6,4,10,4,12,6,8,8,16,6,18,8,12,10,22,8,20,12,18,12,28,8]}
 - {name: "number of distinct prime factors", sort: function, write: "ω({a})",
    terms: [1,1,1,1,2,1,1,1,2,1,2,1,2,2,1,1,2,1,2,2,2,1,2,1,2,1,2,1,3]}
-- {name: "number of prime factors", sort: function, write: "Ω({a})",
+- {name: "number of prime factors", sort: function, write: "Ω({a})", means: "number of prime factors, with repeats",
    terms: [1,1,2,1,2,1,3,2,2,1,3,1,2,2,4,1,3,1,3,2,2,1,4,2,2,3,3,1,3]}
 - {name: "number of squarefree divisors", sort: function, write: "2^ω({a})", binds: 8,
    terms: [2,2,2,2,4,2,2,2,4,2,4,2,4,4,2,2,4,2,4,4,4,2,4,2,4,2,4,2,8]}
@@ -110,9 +110,9 @@
    terms: [2,3,2,5,3,7,2,3,5,11,3,13,7,5,2,17,3,19,5,7,11,23,3,5,13,3,7,29,5]}
 - {name: "least prime factor", sort: function, write: "lpf({a})",
    terms: [2,3,2,5,2,7,2,3,2,11,2,13,2,3,2,17,2,19,2,3,2,23,2,5,2,3,2,29,2]}
-- {name: "radical", sort: function, write: "rad({a})",
+- {name: "radical", sort: function, write: "rad({a})", means: "product of distinct prime factors",
    terms: [2,3,2,5,6,7,2,3,10,11,6,13,14,15,2,17,6,19,10,21,22,23,6,5,26,3,14,29,30]}
-- {name: "sum of prime factors", sort: function, write: "sopfr({a})",
+- {name: "sum of prime factors", sort: function, write: "sopfr({a})", means: "sum of prime factors, with repeats",
    terms: [2,3,4,5,5,7,6,6,7,11,7,13,9,8,8,17,8,19,9,10,13,23,9,10,15,9,11,29,10]}
 - {name: "prime-counting function", sort: function, write: "π({a})",
    terms: [1,2,2,3,3,4,4,4,4,5,5,6,6,6,6,7,7,8,8,8,8,9,9,9,9,9,9,10,10]}

@@ -1,6 +1,7 @@
 //! Turning frames into mathematics that people can read. This is the only place that knows any familiar name.
 
 mod glossary;
+mod legend;
 mod notation;
 mod report;
 mod sheet;
@@ -8,6 +9,7 @@ mod statement;
 
 use rustc_hash::FxHashMap;
 
+pub use legend::Sign;
 pub use report::{ConceptReport, ConjectureReport, HeuristicReport, Report};
 pub use sheet::Sheet;
 pub use statement::grouped;
@@ -128,10 +130,5 @@ impl<'a> Writer<'a> {
         self.frames[id]
             .get::<Conjecture>()
             .is_some_and(|it| it.witness.is_some() || usize::from(it.attacks) == ATTACKS.len())
-    }
-
-    /// Whether every concept that frame `id` is made from has a name, so that it reads without a look at others.
-    pub fn is_plain_spoken(self, id: FrameId) -> bool {
-        self.frames[id].provenance.parents.iter().all(|&parent| self.name(parent).is_some())
     }
 }

@@ -9,6 +9,8 @@ use crate::frames::FrameId as Id;
 
 /// How tightly a call or a letter binds. A phrase of words binds at 0.
 const TIGHT: u8 = 9;
+/// How tightly a product binds. Anything looser needs brackets as the term of a sum.
+const PRODUCT: u8 = 6;
 /// Parts of more unnamed steps than this are called by their ids.
 const MOST_WRITTEN_OUT: u32 = 4;
 
@@ -36,6 +38,11 @@ impl Text {
         letter(self.within(TIGHT))
     }
 
+    /// In brackets if it is a phrase of words, whose end would not show.
+    pub fn closed(&self) -> String {
+        self.within(1)
+    }
+
     fn within(&self, binds: u8) -> String {
         if self.1 < binds { format!("({})", self.0) } else { self.0.clone() }
     }
@@ -44,7 +51,18 @@ impl Text {
 impl Writer<'_> {
     /// A concept's definition, as a formula in n, or in a and b.
     pub fn definition(self, id: Id) -> String {
-        self.defining(&self.concept(id).term, self.concept(id).sort)
+        self.weakening(id).unwrap_or_else(|| self.defining(&self.concept(id).term, self.concept(id).sort))
+    }
+
+    /// A weakened definition, told by the test that it has lost.
+    fn weakening(self, id: Id) -> Option<String> {
+        let Term::Written(weak) = &self.concept(id).term else { return None };
+        let parent = *self.frames[id].provenance.parents.first()?;
+        let Term::Written(strict) = &self.concept(parent).term else { return None };
+        let test = self.expression(strict, lost_test(&strict.body, &weak.body)?).0;
+        let name = self.handle(parent);
+        let test = test.replace("itself(", &format!("{name}("));
+        Some(format!("like {name}({}), but without the test {test}", strict.arguments.join(", ")))
     }
 
     pub(super) fn defining(self, term: &Term, sort: Sort) -> String {
@@ -138,7 +156,7 @@ impl Writer<'_> {
         let (handle, result) = (|id: Id| self.handle(id), |id: Id| self.result(id));
         phrase(match *term {
             Written(ref program) => return self.expression(program, &program.body),
-            Canonical(relation) => format!("the first bag b such that {}", two(relation, &letter("b"), n)),
+            Canonical(relation) => format!("the simplest bag that ‘{}’ cannot tell from {m}", handle(relation)),
             Tallies(map) => {
                 let atom = &self.names.atoms[0];
                 format!(
@@ -156,12 +174,11 @@ impl Writer<'_> {
             }
             Meet(order) => format!("the greatest {k} such that {} and {}", two(order, k, n), two(order, k, b)),
             Join(order) => format!("the least {k} such that {} and {}", two(order, n, k), two(order, b, k)),
-            Choose(class) => format!("the number of ways to pick b of the {} up to a", members(class)),
             Reaches(op) => format!("{} = b for some {k}", two(op, n, k)),
             Level(op, value) => format!("{} = {value}", two(op, n, b)),
             Unrelated(relation) => format!("not ({})", two(relation, n, b)),
-            Sources(op) => format!("{k} with {} = {m} for some x", two(op, k, &letter("x"))),
-            Related(relation) => format!("{k} ≤ {m} such that {}", two(relation, k, n)),
+            Sources(op) => format!("{{{k} : {} = {m} for some x}}", two(op, k, &letter("x"))),
+            Related(relation) => format!("{{{k} ≤ {m} : {}}}", two(relation, k, n)),
             Proper(bags) => format!("{} other than {m}", of(bags)),
             Sift(bags, class) => format!("{} that are among the {}", of(bags), members(class)),
             Parts(op, class, repeats) => format!("parts of {m} as {}", self.assembly(op, class, repeats, depth)),
@@ -183,10 +200,12 @@ impl Writer<'_> {
             Count(bags) => format!("the number of {}", of(bags)),
             Fold(op, bags, None) => format!("the {} of the {}", result(op), of(bags)),
             Fold(op, bags, Some(f)) => {
-                format!("the {} of {} over {k} in the {}", result(op), one(f, k).within(1), one(bags, n))
+                format!("the {} of {} over {k} in the {}", result(op), one(f, k).within(PRODUCT), one(bags, n))
             }
             Accumulate(op, None) => format!("the {} of 1, …, {m}", result(op)),
-            Accumulate(op, Some(f)) => format!("the {} of {} for {k} = 1, …, {m}", result(op), one(f, k).within(1)),
+            Accumulate(op, Some(f)) => {
+                format!("the {} of {} for {k} = 1, …, {m}", result(op), one(f, k).within(PRODUCT))
+            }
             Amass(op, class) => format!("the {} of the first {m} {}", result(op), members(class)),
             Census(class) => format!("the number of {} up to {m}", members(class)),
             Nth(class) => format!("the {}th of the {}", n.within(TIGHT), members(class)),
@@ -247,6 +266,19 @@ impl Writer<'_> {
             Value::Bag(bag) => format!("{{{}}}", Vec::from_iter(bag.members().map(atom)).join(", ")),
             Value::Number(number) => number.to_string(),
         }
+    }
+}
+
+/// The conjunct of `strict` that `weak` lacks.
+fn lost_test<'a>(strict: &'a Expression, weak: &Expression) -> Option<&'a Expression> {
+    match (strict, weak) {
+        (Expression::Apply(Primitive::And, tests), _) if tests.contains(weak) => {
+            tests.iter().find(|test| *test != weak)
+        }
+        (Expression::Apply(_, parts), Expression::Apply(_, weaker)) => {
+            parts.iter().zip(weaker).find(|(a, b)| a != b).and_then(|(a, b)| lost_test(a, b))
+        }
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::Writer;
+use super::{Sign, Writer};
 use crate::agenda::Stop;
 use crate::concepts::concept::{Concept, label};
 use crate::concepts::conjectures::{ATTACKS, Conjecture};
@@ -39,6 +39,8 @@ pub struct Report {
     pub conjectures: Vec<ConjectureReport>,
     /// The best that have fallen.
     pub refuted: Vec<ConjectureReport>,
+    /// The signs that definitions and statements may use.
+    pub notation: Vec<Sign>,
     /// How each rule has fared.
     pub heuristics: Vec<HeuristicReport>,
 }
@@ -90,6 +92,9 @@ pub struct ConjectureReport {
     pub exceptions: Vec<u64>,
     /// It holds for all arguments up to here.
     pub checked: u64,
+    /// For a claim about the members of a class, how many of them lie that far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instances: Option<u64>,
     /// The arguments that refute it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub witness: Option<Vec<String>>,
@@ -191,6 +196,7 @@ impl Exploration {
             concepts: concepts.into_iter().map(|(id, worth)| writer.concept_report(id, worth, place(id))).collect(),
             conjectures: stated(conjectures),
             refuted: stated(refuted),
+            notation: writer.signs(),
             heuristics: self.agenda.rules().into_iter().map(heuristic).collect(),
         }
     }
@@ -237,6 +243,7 @@ impl Writer<'_> {
             claim: json!(conjecture.claim),
             exceptions: conjecture.exceptions.clone(),
             checked: conjecture.checked,
+            instances: conjecture.instances,
             witness: conjecture
                 .witness
                 .as_ref()

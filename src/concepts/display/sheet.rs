@@ -62,12 +62,16 @@ impl Exploration {
             let result = writer.by_label(&step.result).map(|id| writer.title(id));
             Step { reason: writer.reason(&step.reason), result: result.unwrap_or_default(), ..step }
         };
-        Sheet {
+        let mut sheet = Sheet {
             id: label(id),
             title: writer.title(id),
             slots,
             chain: frames.derivation(id).into_iter().map(worded).collect(),
-        }
+        };
+        let text = sheet.to_string();
+        let signs = Vec::from_iter(writer.signs().iter().filter(|sign| sign.is_in(&text)).map(ToString::to_string));
+        sheet.slots.extend((!signs.is_empty()).then_some(("notation", signs)));
+        sheet
     }
 
     fn concept_slots(&self, writer: Writer<'_>, concept: &Concept) -> Vec<(&'static str, Vec<String>)> {

@@ -27,7 +27,10 @@ impl Writer<'_> {
         let checked = grouped(conjecture.checked);
         Some(match &conjecture.witness {
             Some(witness) => format!("refuted at {}", listed(witness.iter().map(|&value| self.value(value)))),
-            None if conjecture.claim.arity() == 1 => format!("checked to {checked}"),
+            None if conjecture.claim.arity() == 1 => match conjecture.few_instances() {
+                Some(few) => format!("checked to {checked}, which is only {few} cases"),
+                None => format!("checked to {checked}"),
+            },
             None if subject == Type::Number => format!("checked to {checked} in each variable"),
             None => format!("checked on bags of up to {checked}"),
         })
@@ -47,23 +50,25 @@ impl Writer<'_> {
                     && discriminant(term) == discriminant(&concept.term);
                 let is_echo = is_alike || one(known, &n).0 == written(term).0;
                 let other = if is_echo { written(&concept.term) } else { one(known, &n) };
-                let link = if concept.sort == Sort::Class { "exactly when" } else { "=" };
-                format!("{other} {link} {}", written(term))
+                match concept.sort {
+                    Sort::Class => format!("{other} exactly when {}", written(term)),
+                    _ => format!("{} = {}", other.closed(), written(term)),
+                }
             }
-            Claim::Same(ref term, None) => format!("{} = n", written(term)),
+            Claim::Same(ref term, None) => format!("{} = n", written(term).closed()),
             Claim::Always(Term::Ways(operation, class, repeats), 1) => {
                 format!("every number is {} in exactly one way", self.assembly(operation, class, repeats, 0))
             }
             Claim::Always(ref term @ Term::Ways(..), value) => format!("{} is always {value}", written(term)),
             Claim::Always(ref term, _) => format!("{}, for every n", written(term)),
             Claim::Subset(inner, outer) => format!("if {}, then {}", one(inner, &n), one(outer, &n)),
-            Claim::AtMost(low, high) => format!("{} ≤ {}", self.side(low, &n, 0), self.side(high, &n, 0)),
+            Claim::AtMost(low, high) => format!("{} ≤ {}", self.side(low, &n, 0).closed(), self.side(high, &n, 0)),
             Claim::Within(class, reach) => {
-                format!("one of the {} lies above n and at most {}", self.members(class, 0), one(reach, &n))
+                format!("at least one of the {} lies above n and at most {}", self.members(class, 0), one(reach, &n))
             }
             Claim::Separates(class, posts) => {
                 format!(
-                    "one of the {} lies between any two successive {}",
+                    "at least one of the {} lies between any two successive {}",
                     self.members(class, 0),
                     self.members(posts, 0)
                 )
@@ -82,7 +87,7 @@ impl Writer<'_> {
             Claim::Carries(f, from, to, when) => {
                 let condition = when.map(|when| format!(" when {}", two(when, &a, &b))).unwrap_or_default();
                 let part = |x: &Text| one(f, x);
-                format!("{} = {}{condition}", one(f, &two(from, &a, &b)), two(to, &part(&a), &part(&b)))
+                format!("{} = {}{condition}", one(f, &two(from, &a, &b)).closed(), two(to, &part(&a), &part(&b)))
             }
         }
     }

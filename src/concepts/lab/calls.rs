@@ -96,15 +96,6 @@ impl Lab<'_> {
                 let order = self.operator(order);
                 first(a.max(b)..NONE, fuel, |x, fuel| [order.apply(a, x, fuel), order.apply(b, x, fuel)])?
             }
-            Term::Choose(_) => {
-                // The class is that of all numbers. Each further pick has one member fewer to choose from.
-                let Some(unpicked) = a.checked_sub(b) else { return Some(0) };
-                let pick = |ways: u64, k: u64| {
-                    fuel.burn(4)?;
-                    u64::try_from(u128::from(ways) * u128::from(a - k) / u128::from(k + 1)).ok().filter(|&w| w < NONE)
-                };
-                (0..b.min(unpicked)).try_fold(1, pick)?
-            }
             Term::Level(inner, value) => (known(self.operator(inner).apply(a, b, fuel))? == value).into(),
             Term::Unrelated(inner) => (known(self.operator(inner).apply(a, b, fuel))? != 1).into(),
             _ => entry(self.call(term, &[Value::Number(a), Value::Number(b)], fuel)),

@@ -5,6 +5,7 @@
 
 mod cache;
 mod calls;
+mod earn;
 mod machine;
 mod scramble;
 mod tables;

@@ -1,7 +1,8 @@
 //! Learning heuristics: a step that keeps paying after a certain other step becomes a rule of its own.
 //!
-//! The new rule is one more reason for the second step, so such sequences are tried sooner. It has its own account,
-//! and loses standing like any rule if it stops paying (after Lenat's EURISKO, 1983).
+//! The new rule is the second rule, narrowed to what the first step made and worth a little more, so the sequence is
+//! tried sooner. It does not fuse the two steps into a new action. It has its own account, and loses standing like any
+//! rule if it stops paying (after Lenat's EURISKO, 1983).
 
 use std::collections::BTreeMap;
 
@@ -53,7 +54,9 @@ impl Search {
                 ..second.clone()
             })
         };
-        if let Some(Ok(rule)) = records.iter().find_map(lesson).map(|text| Rule::new(text, &[&VOCABULARY])) {
+        let mut by_payoff = Vec::from_iter(&records);
+        by_payoff.sort_by_key(|&(_, &(hits, _))| std::cmp::Reverse(hits));
+        if let Some(Ok(rule)) = by_payoff.into_iter().find_map(lesson).map(|text| Rule::new(text, &[&VOCABULARY])) {
             self.memory.learned.push(rule.text().clone());
             board.add_rule(rule);
         }

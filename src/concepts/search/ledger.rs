@@ -26,6 +26,8 @@ const HALF_PROOF: f64 = 0.4;
 const INHERITED: f64 = 0.85;
 /// The bits that a conjecture pays for each power of ten by which its check falls short.
 const UNCHECKED: f64 = 0.8;
+/// The same for the members that have put it to the test.
+const SCARCE: f64 = 5.0;
 
 /// The worth, from 0 to 1000, of something that costs this many bits.
 pub fn worth(cost: f64) -> f64 {
@@ -142,7 +144,8 @@ impl Ledger {
     fn stated_cost(&self, entry: &Entry, conjecture: &Conjecture) -> f64 {
         // Until its attacks are over, it has the benefit of the doubt, which keeps them coming.
         let is_final = usize::from(conjecture.attacks) == ATTACKS.len() && conjecture.witness.is_none();
-        let unchecked = if is_final { UNCHECKED * conjecture.shortfall() } else { 0.0 };
+        let unchecked =
+            if is_final { UNCHECKED * conjecture.shortfall() + SCARCE * conjecture.scarcity() } else { 0.0 };
         self.stated_length(entry.step, &conjecture.claim) + f64::from(conjecture.surcharge) + unchecked - entry.boost
     }
 

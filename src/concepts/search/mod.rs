@@ -18,7 +18,7 @@ use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::heuristics::RuleText;
 use ledger::{Entry, Ledger, bits, worth};
-use survey::{Flaw, print, survey};
+use survey::{Flaw, offer_machine, print, survey};
 
 /// How many of the best concepts of a sort serve as links, and as rivals in the tests of subsumption.
 const PEERS: usize = 40;
@@ -117,7 +117,11 @@ impl Search {
         if !lab.is_sound(&term) {
             return;
         }
-        let (concept, flaw) = survey(lab, term, task.rule.action(), self.memory.machines);
+        let (mut concept, flaw) = survey(lab, term, task.rule.action(), self.memory.machines);
+        let is_new = concept.prints.last().is_some_and(|print| !self.prints.contains_key(print));
+        if self.memory.machines && flaw.is_none() && is_new {
+            offer_machine(lab, &mut concept);
+        }
         let claim = match (flaw, &concept.term) {
             (None, _) | (_, Term::Tallies(_)) => return self.sort_out(lab, task, concept, finding),
             (Some(Flaw::Identity), term) => Claim::Same(term.clone(), None),
@@ -205,6 +209,7 @@ impl Search {
                     |case: &Vec<Value>| matches!(case[..], [Value::Number(n)] if conjecture.exceptions.contains(&n));
                 finding.attacked = Some(Conjecture {
                     checked: evidence.checked.max(conjecture.checked),
+                    instances: evidence.instances.max(conjecture.instances),
                     attacks: conjecture.attacks + 1,
                     witness: evidence.failures.into_iter().find(|case| !is_excused(case)),
                     ..conjecture.clone()

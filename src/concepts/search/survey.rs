@@ -38,7 +38,7 @@ pub fn print(of: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Measures a term. With `machines`, it may earn a fast operation.
+/// Measures a term. With `machines`, an operation or a relation may earn a fast one.
 pub fn survey(lab: &Lab<'_>, term: Term, action: &str, machines: bool) -> (Concept, Option<Flaw>) {
     let parts: Vec<&Concept> = term.parts().into_iter().map(|part| lab.concept(part)).collect();
     let tabled = || parts.iter().filter(|part| part.sort.is_tabled());
@@ -58,14 +58,14 @@ pub fn survey(lab: &Lab<'_>, term: Term, action: &str, machines: bool) -> (Conce
     let mut concept =
         Concept { id, term, sort, name: None, action, machine: None, examples, prints, shape: 0, tail: 0, traits };
     let flaw = match sort {
-        Sort::Class | Sort::Function | Sort::Collection => tabled_concept(lab, &mut concept, machines),
+        Sort::Class | Sort::Function | Sort::Collection => tabled_concept(lab, &mut concept),
         Sort::Operation | Sort::Relation => binary(lab, &mut concept, machines),
         Sort::BagRelation | Sort::BagOperation => of_bags(lab, &mut concept),
     };
     (concept, flaw)
 }
 
-fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Option<Flaw> {
+fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept) -> Option<Flaw> {
     let mut table = lab.tabulate(&concept.term, concept.sort, Horizon::Usual);
     let is_sparse = |table: &Table| table.values.iter().filter(|&&value| value == 1).count() < EXAMPLES;
     if concept.sort == Sort::Class && table.known() == Horizon::Usual.top() && is_sparse(&table) {
@@ -105,16 +105,26 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Optio
     concept.traits.formula &= concept.traits.regular || !matches!(concept.term, Term::Written(_));
     if flaw.is_none() {
         concept.traits.likeness = likeness(lab, concept, &table).max(concept.traits.likeness);
-        let machine = if concept.sort == Sort::Class { Machine::PrimeTest } else { Machine::TotientSieve };
-        let agrees = |top: usize| machine.table(top)[1..] == table.values[1..=top];
-
-        if machines && known >= Horizon::Near.top() && agrees(12) && agrees(known) {
-            (concept.machine, concept.traits.known) = (Some(machine), known.max(Horizon::Usual.top()) as u32);
-            let table = Table::of(machine.table(concept.traits.known as usize));
-            concept.prints = prints(&table, concept.sort);
-        }
     }
     flaw
+}
+
+/// Gives a class or a function the machine operation that it agrees with, if there is one.
+pub fn offer_machine(lab: &Lab<'_>, concept: &mut Concept) {
+    let (machine, start) = match concept.sort {
+        Sort::Class => {
+            let values = Table::of(Machine::PrimeTest.table(Horizon::Near.top()));
+            (Machine::PrimeTest, values.listed())
+        }
+        Sort::Function => (Machine::TotientSieve, Machine::TotientSieve.table(EXAMPLES).split_off(1)),
+        _ => return,
+    };
+    let begins_alike = concept.examples.iter().copied().eq(start.into_iter().take(EXAMPLES).map(Some));
+    if begins_alike && lab.earns(&concept.term, concept.sort, machine) {
+        let known = (concept.traits.known as usize).max(Horizon::Usual.top());
+        (concept.machine, concept.traits.known) = (Some(machine), known as u32);
+        concept.prints = prints(&Table::of(machine.table(known)), concept.sort);
+    }
 }
 
 /// Zero and "no value" count as the same, so that a concept is not kept twice for a convention.
@@ -265,7 +275,8 @@ fn binary(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Option<Flaw> 
         let on_samples = |machine: &&Machine| {
             let mut random = random::stream(lab.seed(), straight);
             let larger = std::iter::repeat_with(|| (random.random_range(1..=150), random.random_range(1..=40)));
-            larger.take(40).all(|(a, b)| apply(a, b) == machine.apply(a, b))
+            let agrees = larger.take(40).all(|(a, b)| apply(a, b) == machine.apply(a, b));
+            agrees && lab.agrees_at_large(&concept.term, **machine, &mut random)
         };
         concept.machine = offered.iter().filter(on_grid).find(on_samples).copied();
     }
