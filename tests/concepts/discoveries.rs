@@ -111,7 +111,7 @@ fn threads_do_not_change_the_result() {
 
 #[test]
 fn the_narration_gives_reasons() {
-    let text = common::text(&["explore", "--tasks", "2500"]);
+    let text = common::text(&["explore", "--tasks", "4000"]);
     assert!(
         text.contains("‘number of divisors’ is very small.\n             → primes: the n for which d(n) = 2"),
         "{text}"

@@ -171,6 +171,7 @@ impl Claim {
     /// classes alone.
     fn is_routine(&self, lab: &Lab<'_>) -> bool {
         let selects = |id: FrameId| lab.concept(id).traits.selective;
+        let is_written = |id: FrameId| matches!(lab.concept(id).term, Term::Written(_));
         match *self {
             // Listing a function's values only gives the function back.
             Self::Same(Term::Nth(class) | Term::Gap(class), _)
@@ -179,7 +180,12 @@ impl Claim {
                 return true;
             }
             // That f cannot tell g(n) from n is plain from what both are made of, and so is that g leaves f alone.
-            Self::Same(Term::Compose(f, g), Some(known)) if known == f || known == g => return true,
+            // A written function was not made from the others, so of it that is news.
+            Self::Same(Term::Compose(f, g), Some(known))
+                if [f, g].contains(&known) && !is_written(f) && !is_written(g) =>
+            {
+                return true;
+            }
             // Two ways of counting what one operation can do to n.
             Self::Same(Term::Where(..), Some(known))
                 if matches!(lab.concept(known).term, Term::Where(..) | Term::Pairs(..))
