@@ -65,45 +65,5 @@ pub fn find_with(
         Agenda::new(rules, control.clone(), Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None });
     let mut search = search::Search::new(&data, control, &mut agenda.board());
     let stopped = agenda.run(&mut search, listener);
-    if std::env::var_os("TRACE").is_some() {
-        // DEBUG
-        use crate::frames::Body; // DEBUG
-        let frames = agenda.frames();
-        eprintln!("{stopped:?} {:?}", agenda.progress()); // DEBUG
-        for (rule, account, _) in
-            agenda.rules().into_iter().filter(|r| r.1.tasks > 0 && std::env::var_os("RULES").is_some())
-        {
-            eprint!(
-                "{}:{}:{:.0} ",
-                rule.text().name,
-                account.tasks,
-                account.work / (account.tasks as f64).min(20.0) * account.tasks as f64 / 1000.0
-            );
-        } // DEBUG
-        for (_, f) in frames.iter() {
-            if f.body().kind() == "clue" {
-                eprintln!("{}", f.body().title());
-            }
-        }
-        eprintln!(); // DEBUG
-        for t in search.targets.values() {
-            for id in t.front() {
-                // DEBUG
-                let f: &search::FormulaFrame = frames[id].get().unwrap(); // DEBUG
-                eprintln!(
-                    "t{:<5} {:5.1} gain {:8.1} sc {:.1e} n{} a{} {} {} [{}]",
-                    frames[id].provenance.task,
-                    f.scored.size,
-                    t.gain(&f.scored),
-                    f.scatter,
-                    f.scored.residuals.noise,
-                    f.scored.residuals.aside.len(),
-                    if f.patterned { "P" } else { " " },
-                    f.title(),
-                    frames[id].provenance.heuristic.as_deref().unwrap_or("")
-                ); // DEBUG
-            }
-        } // DEBUG
-    } // DEBUG
     Ok(findings::gather(&search, &agenda, control, stopped))
 }

@@ -125,11 +125,6 @@ impl<'a> Ground<'a> {
         Some(Self { bench, formula: loose, count: fitter.count(), projection, sites })
     }
 
-    fn values(&self, term: &Term) -> Vec<f64> {
-        self.bench.problem.meter.charge(self.count + 300, 2.0);
-        Tape::evaluate(&term.clone().into(), self.bench.rows(), self.count)
-    }
-
     fn best(&self, site: usize, bank: &Bank, most: usize) -> Vec<(f64, usize)> {
         let shares = self.projection.shares(&self.sites[site].slope, bank, self.bench.problem.meter);
         best_of(&shares, bank, self.count as f64, most)
@@ -181,7 +176,7 @@ impl<'a> Ground<'a> {
         let (mut bank, mut entries) = (Bank::new(self.count), Vec::<(usize, Option<Shape>, f64)>::new());
         let mut scratch = vec![0.0; self.count];
         for (at, core) in cores.iter().enumerate() {
-            let (values, bits) = (self.values(core), self.bench.problem.prices.term_size(core).min(16.0) - 2.0);
+            let (values, bits) = (self.bench.term_values(core, self.count), self.bench.problem.prices.term_size(core).min(16.0) - 2.0);
             if bank.push(bits, |out| {
                 if growth == Growth::Factor { log_sizes(&values, out) } else { out.copy_from_slice(&values) }
             }) {
@@ -230,7 +225,7 @@ impl<'a> Ground<'a> {
             !core.0.factors.is_empty() && core.0.factors.iter().all(|f| f.exponent.value.abs() == 1.0)
         };
         for (core, effort) in dictionary.monomials.iter().filter(is_plain).take(products / 4) {
-            let values = self.values(core);
+            let values = self.bench.term_values(core, self.count);
             let [low, high] = quantiles(values.iter().copied(), [0.1, 0.75]);
             // A lone column may be a time, with any phase. A product is tried as a cosine, whose phase is fixed at zero.
             let is_lone = core.factors.len() == 1 && core.factors[0].exponent.is(1.0);

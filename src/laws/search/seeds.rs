@@ -92,7 +92,7 @@ impl Bench<'_> {
         self.try_all(ideas, Trial { noise: 0, aside: &[], count: 3 * FEW_ROWS, relaxed: 0, kept })
     }
 
-    fn term_values(&self, term: &Term, count: usize) -> Vec<f64> {
+    pub fn term_values(&self, term: &Term, count: usize) -> Vec<f64> {
         self.problem.meter.charge(count + 300, 2.0);
         Tape::evaluate(&term.clone().into(), self.rows(), count)
     }
