@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Task;
 use crate::frames::{FrameId, Frames};
+use crate::{Error, Result};
 
 /// The seed of a run, and the two things from outside that can cut it short.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +52,17 @@ pub struct Budget {
     pub tasks: Option<u64>,
     /// The most work, in the units of [`super::Done::work`].
     pub work: Option<u64>,
+}
+
+impl Budget {
+    /// A budget of `effort` rough seconds of one core. If none is given it is `usual`, unless a deadline replaces it.
+    pub fn of_effort(effort: Option<f64>, usual: f64, control: &Control) -> Result<Self> {
+        if effort.is_some_and(|effort| !(effort > 0.0 && effort.is_finite())) {
+            return Err(Error::Usage("--effort must be a number of seconds above 0".into()));
+        }
+        let effort = effort.or(control.deadline.is_none().then_some(usual));
+        Ok(Self { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None })
+    }
 }
 
 /// How far a run has come.

@@ -82,7 +82,7 @@ pub fn report(found: &Discovery) -> String {
 fn classes(found: &Discovery) -> String {
     let count = found.classes;
     let mut lines = vec![match found.differ_in {
-        Difference::Nothing => "One class: nothing divides these rows.".to_owned(),
+        Difference::Nothing => "One class: the evidence supports no division of these rows.".to_owned(),
         Difference::Constants => format!("{count} classes obey one law, each with its own constant."),
         Difference::Laws => format!("{count} classes, each with its own law."),
         Difference::Ranges => format!("{count} ranges, each with its own law."),

@@ -32,7 +32,7 @@ pub use search::VOCABULARY;
 use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
 use crate::heuristics::Heuristics;
 use crate::table::Table;
-use crate::{Error, Result, classes};
+use crate::{Result, classes};
 use search::{Search, Stage};
 
 /// The default budget, in rough seconds of one core.
@@ -67,15 +67,12 @@ pub fn find_with(
     control: &Control,
     listener: &mut Listener,
 ) -> Result<Discovery> {
-    if settings.effort.is_some_and(|effort| !(effort > 0.0 && effort.is_finite())) {
-        return Err(Error::Usage("--effort must be a number of seconds above 0".into()));
-    }
+    let budget = Budget::of_effort(settings.effort, USUAL_EFFORT, control)?;
     let rules = heuristics.rules(&[&VOCABULARY])?;
     heuristics.rules(&[&classes::VOCABULARY])?;
     let target = settings.target.as_ref().map(|name| table.find(name)).transpose()?;
     let sample = sample::Sample::draw(table, control.seed);
-    let effort = settings.effort.or(control.deadline.is_none().then_some(USUAL_EFFORT));
-    let budget = Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None };
+    let effort = budget.work.map(|work| work as f64 / 1e6);
     let mut agenda = Agenda::new(rules, control.clone(), budget);
     let mut search = Search::new(&sample, heuristics, target, effort, &mut agenda.board());
     let mut stopped = Stop::Finished;

@@ -31,10 +31,10 @@ use grammar::Grammar;
 pub use model::{Model, Prediction, SavedFormula};
 pub use settings::Settings;
 
+use crate::Result;
 use crate::agenda::{Agenda, Budget, Control, Listener};
 use crate::heuristics::Heuristics;
 use crate::table::Table;
-use crate::{Error, Result};
 
 /// The default budget, in rough seconds of one core.
 const USUAL_EFFORT: f64 = 12.0;
@@ -55,14 +55,10 @@ pub fn find_with(
     control: &Control,
     listener: &mut Listener,
 ) -> Result<Findings> {
-    if settings.effort.is_some_and(|effort| !(effort > 0.0 && effort.is_finite())) {
-        return Err(Error::Usage("--effort must be a number of seconds above 0".into()));
-    }
+    let budget = Budget::of_effort(settings.effort, USUAL_EFFORT, control)?;
     let rules = heuristics.rules(&[&search::VOCABULARY])?;
     let data = data::Data::new(table, settings, control.seed)?;
-    let effort = settings.effort.or(control.deadline.is_none().then_some(USUAL_EFFORT));
-    let mut agenda =
-        Agenda::new(rules, control.clone(), Budget { work: effort.map(|seconds| (seconds * 1e6) as u64), tasks: None });
+    let mut agenda = Agenda::new(rules, control.clone(), budget);
     let mut search = search::Search::new(&data, control, &mut agenda.board());
     let stopped = agenda.run(&mut search, listener);
     Ok(findings::gather(&search, &agenda, control, stopped))

@@ -4,7 +4,11 @@ use crate::laws::formula::{Base, Factor, Function, Number, Sum, Term};
 
 /// Every formula one step of algebra away. Where the step is not exact, a fit decides whether it holds.
 pub fn rewritings(formula: &Sum) -> Vec<Sum> {
-    let mut all = Vec::new();
+    // Two absolute values may undo each other, so that neither can go alone.
+    let mut signed = formula.clone();
+    signed.each_term_mut(|term| term.factors.iter_mut().for_each(|factor| factor.odd ^= factor.needs_abs()));
+    let mut all =
+        Vec::from_iter((formula.all_factors().filter(|factor| factor.needs_abs()).count() > 1).then_some(signed));
     for (place, sum) in formula.sums().into_iter().enumerate() {
         let mut replace = |gone: &[usize], new: Vec<Term>| {
             let kept = sum.terms.iter().enumerate().filter(|(at, _)| !gone.contains(at)).map(|(_, term)| term.clone());

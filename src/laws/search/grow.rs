@@ -176,7 +176,8 @@ impl<'a> Ground<'a> {
         let (mut bank, mut entries) = (Bank::new(self.count), Vec::<(usize, Option<Shape>, f64)>::new());
         let mut scratch = vec![0.0; self.count];
         for (at, core) in cores.iter().enumerate() {
-            let (values, bits) = (self.bench.term_values(core, self.count), self.bench.problem.prices.term_size(core).min(16.0) - 2.0);
+            let (values, bits) =
+                (self.bench.term_values(core, self.count), self.bench.problem.prices.term_size(core).min(16.0) - 2.0);
             if bank.push(bits, |out| {
                 if growth == Growth::Factor { log_sizes(&values, out) } else { out.copy_from_slice(&values) }
             }) {
