@@ -239,7 +239,8 @@ impl Search<'_> {
         };
         // Levels alone are clumps of one column, which the clusterer finds.
         let are_levels = laws.iter().all(|law| law.ranges.len() == 1);
-        if !is_shared && (are_levels || !laws.iter().all(is_tight)) {
+        let stand_alone = !are_levels && laws.iter().all(is_tight);
+        if !(is_shared || stand_alone) {
             return None;
         }
         let account = Account::weigh(sample, curves, members, gate);
