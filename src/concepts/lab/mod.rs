@@ -184,7 +184,8 @@ impl<'a> Lab<'a> {
         let concept = self.concept(id);
         let table = Arc::new(match concept.machine {
             Some(machine) => Table::of(machine.table(horizon.top())),
-            None => self.tabulate(&concept.term, concept.sort, horizon),
+            // Other tasks will use the table, so nothing of this task's scrambling may get into it.
+            None => Lab::new(self.frames, self.cache, self.control).tabulate(&concept.term, concept.sort, horizon),
         });
         if !self.halted() {
             self.cache.insert((id, horizon), table.clone());
