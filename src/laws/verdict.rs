@@ -4,10 +4,13 @@ use super::fit::{EXACTNESS_BITS, Scored};
 use super::search::{Search, Target};
 
 /// By how many bits a law must beat "these columns are unrelated". The formula's own length has paid for the size of
-/// the search already, so this is the margin for luck. `docs/figures.md` has its calibration on tables of noise.
+/// the search already, so this is the margin for luck. `docs/laws-figures.md` has its calibration on tables of noise.
 const LEAST_EVIDENCE: f64 = 10.0;
 /// With no target, the most scatter that a law may have, as a share of its column's own spread.
 const MOST_SCATTER: f64 = 0.2;
+
+/// Where either column might be the noisy one, rows count as no more than this in the choice of a form.
+pub const MOST_SYMMETRIC_TRUST: f64 = 150.0;
 
 /// The bits by which a formula beats chance, allowing for the choice of its column.
 pub fn evidence(search: &Search, scored: &Scored) -> f64 {

@@ -5,7 +5,7 @@ use crate::frames::{FrameId, Frames};
 use crate::laws::fit::{Meter, Scored};
 use crate::laws::formula::{Base, Nice, Sum, Term};
 use crate::laws::search::{FormulaFrame, Search, Target};
-use crate::laws::verdict::beats_chance;
+use crate::laws::verdict::{MOST_SYMMETRIC_TRUST, beats_chance};
 
 /// Formulas within this many bits of the best are scored again with the rows that were held back.
 const CLOSE_BITS: f64 = 14.0;
@@ -14,8 +14,6 @@ const MOST_FINALISTS: usize = 12;
 const FINE_SCATTER: f64 = 3e-3;
 /// However alike their residuals, rows count as no fewer than this.
 const LEAST_TRUST: f64 = 8.0;
-/// Where either column might be the noisy one, rows count as no more than this.
-const MOST_SYMMETRIC_TRUST: f64 = 150.0;
 /// A formula with a pattern left is a law only up to this searched size, and no inexact one is past twice this.
 const PLAIN_BITS: f64 = 45.0;
 
@@ -48,7 +46,7 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// A polynomial in one column, multiplied out. Of its many ways to be bracketed, one will by luck save a constant.
+/// A polynomial in one column, or a number times a sum, multiplied out. Of its many ways to be bracketed, one will by luck save a constant.
 /// `None` for any other formula, and for a power of one bracket.
 fn as_polynomial(scored: &Scored) -> Option<Sum> {
     fn expanded(sum: &Sum) -> Option<Sum> {
@@ -71,8 +69,13 @@ fn as_polynomial(scored: &Scored) -> Option<Sum> {
     let formula = &scored.formula;
     let is_one_power =
         formula.terms.len() == 1 && formula.mentions() == 1 && !formula.terms[0].factors[0].exponent.is(1.0);
+    // A bracket with nothing but a number outside it is worth keeping only if its terms share that number.
+    let is_unshared = |inner: &Sum| inner.terms.iter().any(|term| term.coefficient.value.abs() != 1.0);
+    let is_lone = matches!(&formula.terms[..], [term] if matches!(&term.factors[..], [only] if only.exponent.is(1.0) && only.base.inner().is_some_and(is_unshared)));
     let is_bracketed = formula.columns().len() == 1 && formula.sums().len() > 1 && !is_one_power;
-    let mut polynomial = is_bracketed.then(|| expanded(formula))?.filter(|own| own.terms.len() <= 5)?;
+    let mut polynomial = (is_bracketed || (is_lone && formula.sums().len() == 2))
+        .then(|| expanded(formula))?
+        .filter(|own| is_lone || own.terms.len() <= 5)?;
     polynomial.each_term_mut(|term| {
         term.coefficient.free = !scored.residuals.is_exact || Nice::of(term.coefficient.value).is_none()
     });

@@ -17,7 +17,7 @@ use crate::frames::{FrameId, Frames};
 use crate::laws::data::Data;
 use crate::laws::fit::{Candidates, Meter, Scored, quantiles};
 use crate::laws::formula::{Base, Names, Style, Term};
-use crate::laws::verdict::{dependants, independent};
+use crate::laws::verdict::{MOST_SYMMETRIC_TRUST, dependants, independent};
 use crate::text::listed;
 
 /// A new leader that saves fewer bits than this is no reason to search longer.
@@ -238,7 +238,11 @@ impl<'a> Search<'a> {
         if law.patterned {
             return f64::INFINITY;
         }
-        let by_rows = 1500.0 * (*used as f64 / 100.0).powf(1.5) * (searched / 7.0).exp2();
+        // An offset that the units foretold is unlikely to stand in for anything.
+        let is_foretold = |term: &Term| self.data.prices.zeros.iter().any(|zero| term.coefficient.is(zero.1));
+        let searched = searched - if formula.all_terms().any(|(_, _, term)| is_foretold(term)) { 6.0 } else { 0.0 };
+        let rows = if self.data.target.is_some() { *used as f64 } else { MOST_SYMMETRIC_TRUST.min(*used as f64) };
+        let by_rows = 1500.0 * (rows / 100.0).powf(1.5) * (searched / 7.0).exp2();
         // A fit this close with a form this long is more likely a near miss than the law.
         let suspicion = if law.scatter < 1e-3 && searched > 15.0 { 8.0 } else { 1.0 };
         (suspicion * by_rows.max(2000.0 * (searched / 5.0).exp2())).min(4e6)
