@@ -8,7 +8,8 @@
 //! use abduce::discover::{self, Difference, Settings};
 //! use abduce::table::{Cells, Table};
 //!
-//! let volts: Vec<f64> = (0..40).map(|row| 1.0 + f64::from(row * 17 % 40) / 4.0).collect();
+//! // Each voltage is put across two wires, and the table does not say which is which.
+//! let volts: Vec<f64> = (0..40).map(|row| 1.0 + f64::from(row / 2) / 2.0).collect();
 //! let amps = volts.iter().zip([2.2, 4.7].iter().cycle()).map(|(volts, ohms)| volts / ohms).collect();
 //! let table = Table::from_columns("wires", [("V", Cells::numbers(volts)), ("I", Cells::numbers(amps))])?;
 //!
