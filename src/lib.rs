@@ -23,6 +23,7 @@ pub mod error;
 pub mod frames;
 pub mod heuristics;
 pub mod laws;
+pub mod memory;
 pub mod random;
 pub mod report;
 pub mod simd;
@@ -30,5 +31,6 @@ pub mod store;
 pub mod table;
 pub mod text;
 pub mod units;
+pub mod wire;
 
 pub use error::{Error, Result};

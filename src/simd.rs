@@ -125,6 +125,23 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     )
 }
 
+/// The least and the most of the values that are not NaN.
+pub fn extremes(values: &[f64]) -> (f64, f64) {
+    vectorised(
+        #[inline(always)]
+        || {
+            let (mut least, mut most) = ([f64::MAX; 16], [f64::MIN; 16]);
+            for chunk in values.chunks(16) {
+                for (lane, &value) in chunk.iter().enumerate() {
+                    least[lane] = if value < least[lane] { value } else { least[lane] };
+                    most[lane] = if value > most[lane] { value } else { most[lane] };
+                }
+            }
+            (least.into_iter().fold(f64::MAX, f64::min), most.into_iter().fold(f64::MIN, f64::max))
+        },
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use approx::assert_relative_eq;

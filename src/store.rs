@@ -45,6 +45,18 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     attempt().map_err(|source| Error::Write { path: path.to_owned(), source })
 }
 
+/// [`write`], for a `fill` that may also fail for other reasons than the file's. That too leaves no file.
+pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut outcome = None;
+    let written = write(path, |file| {
+        outcome.insert(fill(file)).as_ref().map(drop).map_err(|_| io::ErrorKind::InvalidInput.into())
+    });
+    match (outcome, written) {
+        (Some(Err(error)), _) | (_, Err(error)) => Err(error),
+        (outcome, Ok(())) => outcome.expect("a file that was written was filled"),
+    }
+}
+
 /// Writes `value` as indented JSON.
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, |out| {
@@ -62,15 +74,24 @@ pub trait Stored: Serialize + DeserializeOwned {
 
     /// Writes it to `path`.
     fn save(&self, path: &Path) -> Result<()> {
-        #[derive(Serialize)]
-        struct Stamped<'a, T> {
-            format: &'static str,
-            version: u32,
-            #[serde(flatten)]
-            content: &'a T,
-        }
-        write_json(path, &Stamped { format: Self::FORMAT, version: Self::VERSION, content: self })
+        write_json(path, &stamped(self))
     }
+
+    /// What [`Stored::save`] would write, on one line.
+    fn to_json(&self) -> String {
+        serde_json::to_string(&stamped(self)).expect("its keys are text")
+    }
+}
+
+fn stamped<T: Stored>(content: &T) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Stamped<'a, T> {
+        format: &'static str,
+        version: u32,
+        #[serde(flatten)]
+        content: &'a T,
+    }
+    Stamped { format: T::FORMAT, version: T::VERSION, content }
 }
 
 /// A saved file whose format is known, and whose content is not yet parsed.
@@ -97,6 +118,11 @@ impl Saved {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::input(place, "larger than the limit of 1 GiB for a saved result"));
         }
+        Self::from_bytes(place, bytes)
+    }
+
+    /// The same for the content of a file that is called `place`.
+    pub fn from_bytes(place: String, bytes: Vec<u8>) -> Result<Self> {
         let stamp = serde_json::from_slice(&bytes)
             .map_err(|cause| Error::input(&place, format!("not a file that abduce saved with --out ({cause})")))?;
         Ok(Self { place, stamp, bytes })

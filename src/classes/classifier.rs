@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::data::{Attribute, Reading, Rows};
-use super::kernel::Pass;
+use super::data::{Attribute, Marginal, Reading, Rows};
+use super::kernel::{CHUNK, Pass};
 use super::model::{Family, Mixture};
 use crate::store::Stored;
 use crate::table::Table;
@@ -20,6 +21,9 @@ pub struct Classifier {
     pub(super) mixture: Mixture,
     /// The components of each class, largest class first.
     pub(super) classes: Vec<Vec<usize>>,
+    /// Each irrelevant attribute's place, and its law.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) marginals: Vec<(usize, Marginal)>,
 }
 
 impl Stored for Classifier {
@@ -32,16 +36,22 @@ struct Unchecked {
     attributes: Vec<Attribute>,
     mixture: Mixture,
     classes: Vec<Vec<usize>>,
+    #[serde(default)]
+    marginals: Vec<(usize, Marginal)>,
 }
 
 impl TryFrom<Unchecked> for Classifier {
     type Error = &'static str;
 
-    fn try_from(Unchecked { attributes, mixture, classes }: Unchecked) -> std::result::Result<Self, Self::Error> {
+    fn try_from(unchecked: Unchecked) -> std::result::Result<Self, Self::Error> {
+        let Unchecked { attributes, mixture, classes, marginals } = unchecked;
         let (form, packing) = (&mixture.form, mixture.form.packing());
         let suits = |(attribute, family): (&Attribute, &Family)| attribute.allows(*family);
         if form.families.len() != attributes.len() || !attributes.iter().zip(&form.families).all(suits) {
             return Err("its families do not suit its columns");
+        }
+        if !marginals.iter().all(|(place, law)| attributes.get(*place).is_some_and(|own| own.allows(law.needs()))) {
+            return Err("the laws of its irrelevant columns do not suit them");
         }
         let sizes = (packing.size, packing.entries(), form.tallies(&attributes));
         let mut components = mixture.components.iter();
@@ -55,7 +65,7 @@ impl TryFrom<Unchecked> for Classifier {
         if members.is_empty() || !members.into_iter().eq(0..mixture.components.len()) {
             return Err("its classes do not share out its components");
         }
-        Ok(Self { attributes, mixture, classes })
+        Ok(Self { attributes, mixture, classes, marginals })
     }
 }
 
@@ -97,12 +107,21 @@ impl Classifier {
         }
         let weight = |class: &[usize]| class.iter().map(|&k| mixture.components[k].weight).sum::<f64>();
         classes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        Self { attributes: rows.attributes.to_vec(), mixture, classes }
+        let irrelevant: Vec<usize> = mixture.form.irrelevant().collect();
+        let marginals = irrelevant.into_par_iter().map(|place| (place, rows.marginal(place))).collect();
+        Self { attributes: rows.attributes.to_vec(), mixture, classes, marginals }
     }
 
     /// The number of classes.
     pub fn classes(&self) -> usize {
         self.classes.len()
+    }
+
+    /// Each class's weight, for a row of which nothing is known.
+    pub fn shares(&self) -> Vec<f64> {
+        let weight = |class: &Vec<usize>| class.iter().map(|&k| self.mixture.components[k].weight).sum::<f64>();
+        let total: f64 = self.classes.iter().map(weight).sum();
+        self.classes.iter().map(|class| weight(class) / total).collect()
     }
 
     /// Whether it has a background for outliers.
@@ -130,13 +149,34 @@ impl Classifier {
 
     /// Finds its columns in `table` by name. Fails if one has another unit, or text where numbers are needed.
     pub fn on<'a>(&'a self, table: &'a Table) -> Result<Predictor<'a>> {
+        self.reading(table, false)
+    }
+
+    /// Each row's log density in the table's units, over the irrelevant columns too.
+    pub fn densities(&self, table: &Table) -> Result<Vec<f64>> {
+        let (predictor, mut densities) = (self.reading(table, true)?, vec![0.0; table.rows]);
+        densities.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, densities)| {
+            let rows = chunk * CHUNK..chunk * CHUNK + densities.len();
+            densities.copy_from_slice(&predictor.predict(rows.clone()).density);
+            self.add_marginals(&predictor.rows, rows, densities);
+        });
+        Ok(densities)
+    }
+
+    pub(super) fn add_marginals(&self, rows: &Rows<'_>, range: Range<usize>, densities: &mut [f64]) {
+        for &(place, law) in &self.marginals {
+            law.add(&self.attributes[place], &rows.column(place)[range.clone()], densities);
+        }
+    }
+
+    fn reading<'a>(&'a self, table: &'a Table, irrelevant_too: bool) -> Result<Predictor<'a>> {
         let mut absent = Vec::new();
         let read = |(attribute, family): (&Attribute, &Family)| {
-            if *family == Family::Irrelevant {
+            if *family == Family::Irrelevant && !irrelevant_too {
                 return Ok(Vec::new().into());
             }
             let Some(column) = table.columns.iter().find(|column| column.name == attribute.column) else {
-                absent.push(attribute.column.clone());
+                absent.extend((*family != Family::Irrelevant).then(|| attribute.column.clone()));
                 return Ok(vec![f64::NAN; table.rows].into());
             };
             let units = attribute.unit.as_deref().zip(column.unit.as_ref().map(ToString::to_string));
@@ -177,7 +217,7 @@ impl Classifier {
 fn needs_background(mixture: &Mixture, rows: &Rows<'_>) -> bool {
     const MOST_CELLS: usize = 500_000;
     let count = rows.len as f64;
-    if rows.len * rows.attributes.len() > MOST_CELLS {
+    if rows.len * rows.attributes.len() > MOST_CELLS || rows.digest.is_some() {
         return mixture.background * count >= 0.5;
     }
     let scores = Pass::new(mixture, rows).scores(0..rows.len);

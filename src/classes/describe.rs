@@ -85,6 +85,8 @@ pub struct ColumnModel {
 
 /// The outcome of the last pass.
 pub(super) struct Description {
+    pub rows: usize,
+    pub labels: Vec<u8>,
     pub classes: Vec<Class>,
     pub columns: Vec<ColumnModel>,
     pub log_likelihood: f64,
@@ -96,26 +98,59 @@ pub(super) struct Description {
 }
 
 /// Sums over some rows. They merge by addition.
-#[derive(Default)]
-struct Sums {
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Sums {
+    rows: usize,
+    /// Each row's class, if the rows are at hand.
+    labels: Vec<u8>,
     /// By attribute, then class, then power or level.
     moments: Vec<Vec<Vec<f64>>>,
     present: Vec<usize>,
     /// By class: its weight, its rows, and their weight in it.
     sizes: Vec<[f64; 3]>,
+    /// Of the columns that matter, and of the others.
     log_likelihood: f64,
+    marginal_likelihood: f64,
     outliers: usize,
     sure: usize,
     unusual: Vec<(f64, usize, usize, f64)>,
 }
 
 impl Sums {
-    fn merge(mut self, other: Self) -> Self {
+    /// The sums of every row. `None` if the run is halted.
+    pub fn of(classifier: &Classifier, rows: &Rows<'_>, control: &Control) -> Option<Self> {
+        if let Some(away) = rows.away {
+            return away.sums(classifier);
+        }
+        let pass = Pass::new(&classifier.mixture, rows);
+        let chunk = |first: usize| {
+            let range = first..rows.len.min(first + CHUNK);
+            control.halted().is_none().then(|| sum(classifier, rows, range.clone(), classifier.predict(&pass, range)))
+        };
+        let firsts: Vec<usize> = (0..rows.len).step_by(CHUNK).collect();
+        let mut total: Option<Self> = None;
+        for wave in firsts.chunks(128) {
+            let parts: Vec<Self> = wave.par_iter().copied().map(chunk).collect::<Option<_>>()?;
+            total = total.into_iter().chain(parts).reduce(Self::merge);
+        }
+        total
+    }
+
+    /// The same for a shard that starts at row `first`, without what grows with its rows.
+    pub fn into_part(mut self, first: usize) -> Self {
+        self.unusual.iter_mut().for_each(|row| row.1 += first);
+        Self { labels: Vec::new(), ..self }
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
         let parts = other.moments.iter().flatten().flatten().chain(other.sizes.iter().flatten());
         let sums = self.moments.iter_mut().flatten().flatten().chain(self.sizes.iter_mut().flatten());
         sums.zip(parts).for_each(|(sum, part)| *sum += part);
         self.present.iter_mut().zip(other.present).for_each(|(sum, part)| *sum += part);
         self.log_likelihood += other.log_likelihood;
+        self.marginal_likelihood += other.marginal_likelihood;
+        self.rows += other.rows;
+        self.labels.extend(other.labels);
         self.outliers += other.outliers;
         self.sure += other.sure;
         self.unusual.extend(other.unusual);
@@ -134,20 +169,9 @@ fn keep_most_unusual(rows: &mut Vec<(f64, usize, usize, f64)>) {
     rows.sort_by(order);
 }
 
-/// Describes the classes of `rows`. `None` if the run is halted.
-pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, control: &Control) -> Option<Description> {
-    let (pass, form) = (Pass::new(&classifier.mixture, rows), &classifier.mixture.form);
-    let chunk = |first: usize| {
-        let range = first..rows.len.min(first + CHUNK);
-        control.halted().is_none().then(|| sum(classifier, rows, range.clone(), classifier.predict(&pass, range)))
-    };
-    let firsts: Vec<usize> = (0..rows.len).step_by(CHUNK).collect();
-    let mut total: Option<Sums> = None;
-    for wave in firsts.chunks(128) {
-        let parts: Vec<Sums> = wave.par_iter().copied().map(chunk).collect::<Option<_>>()?;
-        total = total.into_iter().chain(parts).reduce(Sums::merge);
-    }
-    let sums = total?;
+/// Describes the classes of `rows`, which have these `sums`.
+pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, sums: Sums) -> Description {
+    let form = &classifier.mixture.form;
     let weight: f64 = sums.sizes.iter().map(|size| size[0]).sum();
     let class = |(place, &[mass, count, held]): (usize, &[f64; 3])| Class {
         class: place + 1,
@@ -178,35 +202,38 @@ pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, control: &Contr
             unit: attribute.unit.clone().filter(|_| attribute.measure.is_some()),
             family: family.to_string(),
             step: attribute.measure.as_ref().map(|measure| measure.step),
-            gaps: rows.len - sums.present[place],
+            gaps: sums.rows - sums.present[place],
             influence: total,
             overall,
         });
     }
     classes.iter_mut().for_each(|class| class.influences.sort_by(|a, b| b.influence.total_cmp(&a.influence)));
     columns.sort_by(|a, b| b.influence.total_cmp(&a.influence).then(a.column.cmp(&b.column)));
-    let irrelevant: Vec<usize> = form.irrelevant().collect();
-    let irrelevant: Vec<_> = irrelevant.par_iter().map(|&place| rows.alone(place)).collect();
-    let typical = sums.log_likelihood / rows.len as f64;
-    Some(Description {
+    let typical = sums.log_likelihood / sums.rows as f64;
+    Description {
+        rows: sums.rows,
+        labels: sums.labels,
         classes,
         columns,
-        log_likelihood: sums.log_likelihood + irrelevant.iter().map(|term| term.log_likelihood).sum::<f64>(),
-        occam: classifier.mixture.occam + irrelevant.iter().map(|term| term.occam).sum::<f64>(),
+        log_likelihood: sums.log_likelihood + sums.marginal_likelihood,
+        occam: classifier.mixture.occam + form.irrelevant().map(|place| rows.alone(place).occam).sum::<f64>(),
         outliers: sums.outliers,
-        sure: sums.sure as f64 / rows.len as f64,
+        sure: sums.sure as f64 / sums.rows as f64,
         unusual: sums.unusual.into_iter().map(|row| (row.0 + typical, row.1, row.2, row.3)).collect(),
-    })
+    }
 }
 
 fn sum(classifier: &Classifier, rows: &Rows<'_>, range: Range<usize>, mut prediction: Prediction) -> Sums {
-    let mut sums = Sums { sizes: vec![[0.0; 3]; classifier.classes()], ..Sums::default() };
+    let mut sums = Sums { rows: range.len(), sizes: vec![[0.0; 3]; classifier.classes()], ..Sums::default() };
     sums.log_likelihood = prediction.density.iter().sum();
+    prediction.density.fill(0.0);
+    classifier.add_marginals(rows, range.clone(), &mut prediction.density);
+    sums.marginal_likelihood = prediction.density.iter().sum();
     let mut surprises: Vec<f64> = prediction.class_density.iter().map(|density| -density).collect();
     // A wild value is unusual even in a column that has no bearing on the classes.
-    for place in classifier.mixture.form.irrelevant() {
+    for &(place, law) in &classifier.marginals {
         let Some(measure) = &rows.attributes[place].measure else { continue };
-        let coding = rows.attributes[place].coding(rows.alone(place).family);
+        let coding = rows.attributes[place].coding(law.needs());
         for (surprise, &value) in surprises.iter_mut().zip(&rows.column(place)[range.clone()]) {
             let is_measured = !value.is_nan() && measure.step < measure.linear.width;
             *surprise += if is_measured { 0.5 * (coding.code(value).powi(2) - 1.0) } else { 0.0 };
@@ -215,6 +242,7 @@ fn sum(classifier: &Classifier, rows: &Rows<'_>, range: Range<usize>, mut predic
     for (row, surprise) in surprises.into_iter().enumerate() {
         let class = prediction.class(row);
         let (weight, outlier) = (prediction.weights[class][row], prediction.outlier[row]);
+        sums.labels.push(class as u8);
         sums.sizes[class][1] += 1.0;
         sums.sizes[class][2] += weight;
         sums.sure += usize::from(weight >= SURE);

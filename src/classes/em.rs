@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::data::{Rows, moments};
+use super::data::{Rows, lowest, moments};
 use super::kernel::{CHUNK, Memberships, Pass, Scores, Statistics, invert};
 use super::model::{Component, Form, Mixture, Pool};
 use crate::agenda::Control;
@@ -52,7 +52,7 @@ pub struct Fitter<'a> {
     pub spent: &'a AtomicU64,
 }
 
-impl Fitter<'_> {
+impl<'a> Fitter<'a> {
     /// Counts work.
     pub fn charge(&self, nanoseconds: usize) {
         self.spent.fetch_add(nanoseconds as u64, Ordering::Relaxed);
@@ -72,7 +72,10 @@ impl Fitter<'_> {
     /// An E step.
     pub fn statistics(&self, mixture: &Mixture, given: Option<&Memberships>) -> Option<Statistics> {
         self.charge(self.cost(mixture));
-        Pass::new(mixture, self.rows).statistics(given, self.control)
+        match self.rows.away {
+            Some(away) => away.statistics(self.rows.attributes, mixture, self.control),
+            None => Pass::new(mixture, self.rows).statistics(given, self.control),
+        }
     }
 
     /// An M step, with the score of its covariance structure.
@@ -103,6 +106,16 @@ impl Fitter<'_> {
         };
         densities.par_chunks_mut(CHUNK).enumerate().try_for_each(fill)?;
         Some(densities)
+    }
+
+    /// The `count` rows that `mixture` explains worst, the worst first.
+    pub fn worst(&self, mixture: &Mixture, count: usize) -> Option<Rows<'a>> {
+        let Some(away) = self.rows.away else {
+            return Some(self.rows.select(&lowest(&self.densities(mixture)?, count)));
+        };
+        self.charge(self.cost(mixture));
+        let found = away.worst(self.rows.attributes, mixture, count, self.control)?;
+        self.rows.take(&found.table, &lowest(&found.densities, count))
     }
 
     /// The mixture that fits these memberships. `guide` has as many components, and tells what gaps would have held.

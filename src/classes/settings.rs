@@ -38,6 +38,8 @@ pub struct Settings {
     pub no_outliers: bool,
     /// Makes each component a class, even where several patch one shape.
     pub no_joining: bool,
+    /// The most work, in rough seconds of one core.
+    pub effort: Option<f64>,
 }
 
 /// The covariances that a user may ask for.

@@ -4,8 +4,10 @@ mod batch;
 mod cluster;
 mod demo;
 mod discover;
+pub mod embedded;
 mod explore;
 mod inspect;
+mod keys;
 mod laws;
 mod predict;
 mod progress;
@@ -15,7 +17,7 @@ mod stream;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -93,6 +95,20 @@ enum Command {
     },
 }
 
+/// [`run`], as a whole program: the first Ctrl-C or SIGTERM ends the run with its best result, and a second the process.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let interrupt = Arc::new(AtomicBool::new(false));
+    let flag = interrupt.clone();
+    let handler = move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    };
+    // Without a handler the signals keep their usual effect, which is no reason to refuse the run.
+    ctrlc::set_handler(handler).ok();
+    run(arguments, interrupt)
+}
+
 /// Runs one command line, and returns its exit status: 0 for a finished run, 1 for a failed job of a batch or a result
 /// that could not be written, and 2 for a wrong call or unreadable input. Setting `interrupt` ends the run with its
 /// best result so far.
@@ -122,7 +138,7 @@ fn is_closed_pipe(error: &Error) -> bool {
 /// Runs a command, and says whether every part of it succeeded.
 fn dispatch(command: &Command, session: &Session) -> Result<bool> {
     match command {
-        Command::Batch(arguments) => return batch::run(arguments, session),
+        Command::Batch(arguments) => return batch::run(arguments, session, None),
         Command::Laws(arguments) => laws::run(arguments, session),
         Command::Cluster(arguments) => cluster::run(arguments, session),
         Command::Discover(arguments) => discover::run(arguments, session),

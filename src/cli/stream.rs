@@ -20,15 +20,8 @@ impl Session {
     ) -> Result<()> {
         let summary = match &self.flags.out {
             Some(folder) => {
-                let (path, mut outcome) = (folder.join(name), None);
-                // An error in the input leaves no file, and is reported as what it is.
-                let written = store::write(&path, |file| {
-                    outcome.insert(fill(file, &path)).as_ref().map(drop).map_err(|_| io::ErrorKind::InvalidInput.into())
-                });
-                match (outcome, written) {
-                    (Some(Err(error)), _) | (_, Err(error)) => return Err(error),
-                    (outcome, Ok(())) => outcome.expect("a file that was written was filled")?,
-                }
+                let path = folder.join(name);
+                store::write_with(&path, |file| fill(file, &path))?
             }
             None if self.flags.json => fill(&mut io::sink(), Path::new(""))?,
             None => {

@@ -111,6 +111,11 @@ impl Default for Heuristics {
 }
 
 impl Heuristics {
+    /// The text of each file.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| &*file.text)
+    }
+
     /// Every `.yaml` and `.yml` file of `folder`, in order of name. They replace the built-in rules.
     pub fn from_folder(folder: &Path) -> Result<Self> {
         let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());

@@ -31,7 +31,7 @@ pub fn classes(table: &Table, found: &Classification) -> Page {
     }
     page.finding(&counted(report.classes, "class"), None, &text);
     page.ending(report.stop);
-    if report.rows < table.rows {
+    if report.rows < table.all_rows() {
         page.paragraph(&format!("There was time to describe only {} rows.", report.rows));
     }
     compare(&mut page, report);
@@ -44,7 +44,7 @@ pub fn classes(table: &Table, found: &Classification) -> Page {
         let prediction = predictor.predict(0..part.rows);
         let columns =
             shown_columns(report).filter_map(|name| part.columns.iter().find(|own| own.name == name)).collect();
-        let note = sample::caption(part.rows, table.rows);
+        let note = sample::caption(part.rows, table.all_rows());
         let classed = Classed { columns, weights: &prediction.weights, strays: &prediction.outlier, note };
         pictures(&mut page, &classed, Some(report));
     }

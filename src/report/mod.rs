@@ -35,3 +35,8 @@ pub use concepts::concepts;
 pub use discovery::discovery;
 pub use laws::laws;
 pub use page::{FILE, Page};
+
+/// As many of so many rows as any plot shows.
+pub fn drawn_rows(rows: usize) -> Vec<usize> {
+    sample::spread(rows, sample::MOST_POINTS)
+}

@@ -20,7 +20,7 @@ const COMMENT_MARKS: [char; 3] = ['!', '#', ';'];
 const TERMS: [&str; 5] = ["ignore", "single_multinomial", "single_normal_cn", "single_normal_cm", "multi_normal_cn"];
 
 /// What AutoClass C's header and model files say of a real attribute.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
 pub struct Declared {
     /// The error of measurement, in the column's unit. No class is narrower.
     pub error: Option<f64>,

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
+use super::blocks::Allowance;
 use super::cell::{Form, Gaps, excerpt};
 use super::heading::{Heading, Role};
 use super::pile::Pile;
@@ -23,14 +25,14 @@ const SAMPLED_LABELS: usize = 1024;
 pub(super) const NO_HEADER: &str = "no header";
 
 /// The line of the file that holds each row. It keeps only the rows that do not directly follow the one before.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lines(Vec<(usize, usize)>);
 
 impl Lines {
     /// Notes the line of a row that is later than all those noted so far.
     #[inline]
     pub fn note(&mut self, row: usize, line: usize) {
-        if self.0.last().is_none_or(|&(last_row, last_line)| line - last_line != row - last_row) {
+        if self.0.last().is_none_or(|&(last_row, last_line)| line != last_line + (row - last_row)) {
             self.0.push((row, line));
         }
     }
@@ -66,10 +68,14 @@ pub(super) struct Draft {
     pub gaps: Gaps,
     /// Whether the table is wanted whole, so that room should be made for all its rows.
     pub is_whole: bool,
+    /// What a whole table must fit in. One that does not is handed over in blocks.
+    pub memory: Option<Allowance>,
     /// Whether columns of labels were typed from their text, so that they may be spoilt columns of numbers.
     pub has_guessed_types: bool,
     /// The rows that held only separators.
     pub bare_rows: Vec<usize>,
+    /// The rows above which such a row was dropped.
+    spacers: Vec<usize>,
     pub comment_lines: usize,
     pub empty_rows: usize,
     pub guesses: Vec<String>,
@@ -77,6 +83,8 @@ pub(super) struct Draft {
     pub cut_short: Option<Stop>,
     /// The rows already handed over, and which columns identified those of the first block.
     earlier: (usize, Vec<bool>),
+    /// The columns that have been found to hold labels, and not spoilt numbers.
+    checked: FxHashSet<usize>,
 }
 
 impl Draft {
@@ -89,20 +97,30 @@ impl Draft {
             lines: Lines::default(),
             gaps,
             is_whole,
+            memory: None,
             has_guessed_types: false,
             bare_rows: Vec::new(),
+            spacers: Vec::new(),
             comment_lines: 0,
             empty_rows: 0,
             guesses: Vec::new(),
             left_out: Vec::new(),
             cut_short: None,
             earlier: (0, Vec::new()),
+            checked: FxHashSet::default(),
         }
     }
 
     pub fn set_headings(&mut self, headings: Vec<Heading>) {
         self.piles = headings.iter().map(|_| Pile::Gaps(0)).collect();
         self.headings = headings;
+    }
+
+    /// Notes that the table may have so many rows, and says whether it is still wanted whole.
+    pub fn expect(&mut self, rows: usize) -> bool {
+        let kept = self.headings.iter().filter(|heading| heading.role != Role::Ignored).count();
+        self.is_whole &= self.memory.as_ref().is_none_or(|memory| memory.holds(rows.saturating_mul(kept)));
+        self.is_whole
     }
 
     pub fn guess(&mut self, guess: impl Into<String>) {
@@ -152,14 +170,14 @@ impl Draft {
         let (mut columns, mut ignored, mut empty) = (Vec::new(), Vec::new(), Vec::new());
         for (place, cells) in cells.into_iter().enumerate() {
             let heading = self.headings[place].clone();
-            let Some(cells) = cells else {
+            let Some(cells) = cells.map(Cells::with_plain_truths) else {
                 let names = if heading.role == Role::Ignored { &mut ignored } else { &mut empty };
                 names
                     .extend(Some(heading.name).filter(|_| heading.role == Role::Ignored || !heading.header.is_empty()));
                 continue;
             };
-            if let (Cells::Labels(labels), Role::Open, true, 0) =
-                (&cells, heading.role, self.has_guessed_types, first_row)
+            if let (Cells::Labels(labels), Role::Open, true) = (&cells, heading.role, self.has_guessed_types)
+                && self.checked.insert(place)
             {
                 self.check_labels(labels, place)?;
                 self.note_lookalikes(labels, place);
@@ -187,7 +205,23 @@ impl Draft {
             return Err(Error::input(&self.source, "no column is left to read: each is empty or ignored"));
         }
         let (source, guesses, lines) = (self.source.clone(), self.guesses.clone(), mem::take(&mut self.lines));
-        Ok(Table { source, rows, columns, cut_short: self.cut_short, first_row, guesses, left_out, lines, named_by })
+        let (cut_short, sample_of) = (self.cut_short, None);
+        // Those below the last row belong to the next block, if there is one.
+        let spacers = self.spacers.extract_if(.., |row| *row < rows).collect();
+        self.spacers.fill(0);
+        Ok(Table {
+            source,
+            rows,
+            columns,
+            cut_short,
+            first_row,
+            sample_of,
+            guesses,
+            left_out,
+            spacers,
+            lines,
+            named_by,
+        })
     }
 
     /// Drops the rows of bare separators. Where every column has gaps elsewhere, such a row among the others is an
@@ -203,6 +237,7 @@ impl Draft {
         let mut kept = vec![true; self.rows];
         (0..bare.len()).for_each(|place| kept[bare[place]] = are_observations && !is_trailing(place));
         self.piles.iter_mut().for_each(|pile| pile.retain(&kept));
+        self.spacers.extend(bare.iter().filter(|&&row| !kept[row]).enumerate().map(|(above, row)| row - above));
         let old = mem::take(&mut self.lines);
         let rows = (0..self.rows).filter(|&row| kept[row]).enumerate();
         let rows = rows.map(|(row, was)| self.lines.note(row, old.of(was))).count();

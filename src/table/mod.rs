@@ -2,11 +2,15 @@
 //!
 //! `read` tells the format. `text` reads delimited text, and `sheet` and `autoclass` hand their files to it; `parquet`
 //! stands alone. All of them fill a `draft`, which becomes a [`Table`], whole or in blocks.
+//! `frame` takes columns from memory, and `blocks` keeps a table that is too large for it.
 
 mod autoclass;
+mod blocks;
 mod cell;
 mod date;
 mod draft;
+mod excerpt;
+mod frame;
 mod heading;
 mod number;
 mod options;
@@ -19,13 +23,17 @@ mod summary;
 mod text;
 mod write;
 
+use serde::{Deserialize, Serialize};
+
 use crate::agenda::Stop;
 use crate::text::suggestion;
 use crate::units::Unit;
 use crate::{Error, Result};
 
 pub use autoclass::Declared;
+pub use blocks::Blocks;
 pub use date::written as written_date;
+pub use frame::{Given, names};
 pub use options::{DateOrder, Decimal, ReadOptions};
 pub use text::Separator;
 pub use write::csv_cell;
@@ -34,9 +42,11 @@ pub use write::csv_cell;
 pub const MOST_COLUMNS: usize = 100_000;
 /// The most bytes in a cell of text.
 pub const MOST_CELL_BYTES: usize = 1 << 16;
+/// The cells of a block, about. They fit in a core's cache.
+const BLOCK_CELLS: usize = 1 << 18;
 
 /// Typed columns of equal length.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
     /// The file's name, for messages.
     pub source: String,
@@ -48,17 +58,21 @@ pub struct Table {
     pub cut_short: Option<Stop>,
     /// How many rows came before these, in the earlier blocks of [`Table::read_blocks`].
     pub first_row: usize,
+    /// The rows of the whole table, if these are a sample that stands for one that is not at hand.
+    pub sample_of: Option<usize>,
     /// What the reader took the file to be, where that is not plain: "decimal commas", "no header".
     pub guesses: Vec<String>,
     /// What the file holds and the table does not: "2 lines above the table", "notes (empty)".
     pub left_out: Vec<String>,
+    /// In order, the rows above which a row of bare separators was dropped, once for each.
+    pub spacers: Vec<usize>,
     lines: draft::Lines,
     /// The column that the user chose to name the rows.
     named_by: Option<String>,
 }
 
 /// One column.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Column {
     /// The header as written.
     pub header: String,
@@ -79,7 +93,7 @@ pub struct Column {
 }
 
 /// The cells of a column.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cells {
     /// Measurements.
     Numbers(Numbers),
@@ -88,9 +102,10 @@ pub enum Cells {
 }
 
 /// A column of measurements.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Numbers {
     /// The values. A gap is NaN, and every other value is finite.
+    #[serde(with = "crate::wire::raw")]
     pub values: Vec<f64>,
     /// The place value of the finest digit recorded in any cell: 0.01 for `3.25`, 1 for `1200`, 1e22 for `4.87e24`.
     pub step: f64,
@@ -99,9 +114,10 @@ pub struct Numbers {
 }
 
 /// A column of text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Labels {
     /// Each row's place in `names`, or [`Labels::GAP`].
+    #[serde(with = "crate::wire::raw")]
     pub codes: Vec<u32>,
     /// The distinct labels, in order of first appearance.
     pub names: Vec<String>,

@@ -120,9 +120,7 @@ impl Pile {
                 *self = if matches!(later, Self::Labels(_)) {
                     Self::Labels(LabelPile::default())
                 } else {
-                    let mut pile = NumberPile::with_capacity(0);
-                    pile.values.try_reserve_exact(expected).ok();
-                    Self::Numbers(pile)
+                    Self::Numbers(NumberPile { values: crate::memory::column(expected), precision: Precision::NONE })
                 };
                 self.resize(rows);
                 self.append(later, expected);
@@ -140,12 +138,39 @@ impl Pile {
         }
     }
 
+    /// [`Pile::finish`], for cells that may yet grow.
+    pub fn into_cells(self) -> Cells {
+        match self {
+            Self::Numbers(NumberPile { values, precision }) => {
+                Cells::Numbers(Numbers { values, step: precision.step(), digits: precision.digits() })
+            }
+            other => other.finish(false),
+        }
+    }
+
     pub fn finish(self, as_labels: bool) -> Cells {
         match self {
             Self::Gaps(count) if as_labels => Cells::labels(std::iter::repeat_n("", count)),
             Self::Gaps(count) => Cells::numbers(vec![f64::NAN; count]),
             Self::Numbers(pile) => Cells::Numbers(pile.finish()),
             Self::Labels(pile) => Cells::Labels(pile.finish()),
+        }
+    }
+}
+
+impl From<Cells> for Pile {
+    fn from(cells: Cells) -> Self {
+        match cells {
+            Cells::Numbers(Numbers { values, step, digits }) => {
+                let figures = 10_u64.pow(u32::from(digits.clamp(1, 17)) - 1);
+                Self::Numbers(NumberPile {
+                    values,
+                    precision: Precision { place: step.log10().round() as i32, figures },
+                })
+            }
+            Cells::Labels(Labels { codes, names }) => {
+                Self::Labels(LabelPile { codes, known: names.into_iter().zip(0..).collect() })
+            }
         }
     }
 }
@@ -161,6 +186,32 @@ impl Cells {
     /// Measurements, where NaN is a gap. Their precision is that of the shortest decimals that give them back.
     pub fn numbers(values: Vec<f64>) -> Self {
         Self::Numbers(NumberPile { precision: Precision::NONE.with(&values, false), values }.finish())
+    }
+
+    /// Text, as places in `names`. An empty name, or a place past their end, is a gap.
+    pub fn coded(codes: impl ExactSizeIterator<Item = u32>, names: &[impl AsRef<str>]) -> Self {
+        let name = |code: u32| names.get(code as usize).map_or("", AsRef::as_ref);
+        if codes.len() < names.len() {
+            return Self::labels(codes.map(name));
+        }
+        let (mut pile, mut recoded) = (LabelPile::default(), vec![None; names.len()]);
+        let mut recode = |code: u32| match recoded.get_mut(code as usize).filter(|_| !name(code).is_empty()) {
+            Some(new) => *new.get_or_insert_with(|| pile.code(name(code).to_owned())),
+            None => Labels::GAP,
+        };
+        let codes = codes.map(&mut recode).collect();
+        Self::Labels(LabelPile { codes, ..pile }.finish())
+    }
+
+    /// Spreadsheets write `TRUE`, pandas `True` and Parquet `true`. A model must take them for the same label.
+    pub(super) fn with_plain_truths(self) -> Self {
+        let is_truth = |name: &String| ["true", "false"].iter().any(|plain| name.eq_ignore_ascii_case(plain));
+        match self {
+            Self::Labels(Labels { codes, names }) if names.iter().all(is_truth) => {
+                Self::coded(codes.into_iter(), &Vec::from_iter(names.iter().map(|name| name.to_lowercase())))
+            }
+            other => other,
+        }
     }
 
     /// Text, where an empty string is a gap.

@@ -1,4 +1,4 @@
-//! From a file, bytes or columns to a table. A file's first bytes tell its format, whatever it is called.
+//! From a file or bytes to a table. A file's first bytes tell its format, whatever it is called.
 
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
@@ -8,17 +8,28 @@ use flate2::read::MultiGzDecoder;
 
 use super::cell::Gaps;
 use super::draft::{Draft, Reader};
-use super::heading::headings;
 use super::parquet::ParquetReader;
 use super::patience::{Halted, Stream};
 use super::text::{Input, TextReader};
-use super::{Cells, ReadOptions, Table, autoclass, sheet};
+use super::{ReadOptions, Table, autoclass, sheet};
 use crate::agenda::Control;
 use crate::{Error, Result};
 
 impl Table {
-    /// Reads the file at `path`, or standard input for `-`. If the control halts, the table holds the rows so far.
+    /// Reads the file at `path`, a folder's Parquet files, or standard input for `-`. If the control halts, the table
+    /// holds the rows so far.
     pub fn read(path: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
+        if path.is_dir() {
+            let mut whole: Option<Self> = None;
+            Self::read_blocks(path, options, control, |block| match &mut whole {
+                Some(whole) => whole.append(block),
+                None => {
+                    whole = Some(block);
+                    Ok(())
+                }
+            })?;
+            return whole.ok_or_else(|| no_rows(&draft_for(path, options, true)));
+        }
         let mut draft = draft_for(path, options, true);
         let reader = open_path(path, options, control, &mut draft)?;
         whole(reader, draft, control)
@@ -42,7 +53,7 @@ impl Table {
         whole(reader, draft, &control)
     }
 
-    /// Reads the file at `path` in blocks of rows, in order, and never holds it whole.
+    /// Reads the file at `path`, or a folder's Parquet files, in blocks of rows, in order, and never holds it whole.
     ///
     /// Every block has the same columns, even those that are empty, and its own codes for its labels. The options may
     /// ask for numbers or labels in columns that the file lacks. If the control halts, the last block says so.
@@ -52,61 +63,24 @@ impl Table {
         control: &Control,
         mut each: impl FnMut(Table) -> Result<()>,
     ) -> Result<()> {
-        let mut draft = draft_for(path, options, false);
-        let mut reader = open_path(path, options, control, &mut draft)?;
-        let (mut has_more, mut has_rows) = (true, false);
-        while has_more {
-            has_more = advance(&mut *reader, &mut draft, control)?;
-            draft.drop_spacers();
-            has_rows |= draft.rows > 0;
-            if draft.rows > 0 || (has_rows && draft.cut_short.is_some()) {
-                each(draft.take()?)?;
-            }
+        if !path.is_dir() {
+            return blocks(path, options, control, (draft_for(path, options, false), false), |block, _| each(block));
         }
-        if has_rows { Ok(()) } else { Err(no_rows(&draft)) }
+        read_parts(&Self::parts(path)?, &path.display().to_string(), options, control, each)
     }
 
-    /// The files that reading `path` opens: itself and, for AutoClass C's data, its header and its model.
+    /// The files that reading `path` opens: a folder's parts, or itself, with AutoClass C's header and model.
     pub fn files(path: &Path) -> Vec<PathBuf> {
+        if path.is_dir() {
+            return Self::parts(path).unwrap_or_default();
+        }
         let companions =
             autoclass::companions(path).into_iter().filter(|file| autoclass::is_data(path) && file.exists());
         std::iter::once(path.to_owned()).chain(companions).collect()
     }
-
-    /// Makes a table from columns in memory: each a header, which may end in a unit, and its cells.
-    /// Fails if their lengths differ, or a number is infinite.
-    ///
-    /// ```
-    /// use abduce::table::{Cells, Table};
-    ///
-    /// let table = Table::from_columns("lab", [("λ [nm]", Cells::numbers(vec![656.28, 486.1]))])?;
-    /// assert_eq!(table.columns[0].symbol, "lambda_");
-    /// assert_eq!(table.columns[0].numbers().unwrap().step, 0.01);
-    /// # Ok::<(), abduce::Error>(())
-    /// ```
-    pub fn from_columns(source: &str, columns: impl IntoIterator<Item = (impl Into<String>, Cells)>) -> Result<Self> {
-        let (headers, cells): (_, Vec<Cells>) =
-            columns.into_iter().map(|(header, cells)| (header.into(), cells)).unzip();
-        let mut draft = Draft::new(source, Gaps::default(), false);
-        draft.set_headings(headings(source, headers)?);
-        draft.rows = cells.first().map_or(0, Cells::rows);
-        for (column, cells) in cells.iter().enumerate() {
-            if cells.rows() != draft.rows {
-                let (name, rows) = (&draft.headings[column].name, cells.rows());
-                let cause = format!("column `{name}` has {rows} rows where the first has {}", draft.rows);
-                return Err(Error::input(source, cause));
-            }
-            if let Cells::Numbers(numbers) = cells
-                && let Some(row) = numbers.values.iter().position(|value| value.is_infinite())
-            {
-                return Err(Error::input(draft.place(row + 1, Some(column)), "is infinite; make it NaN, for a gap"));
-            }
-        }
-        if draft.rows == 0 { Err(no_rows(&draft)) } else { draft.assemble(cells.into_iter().map(Some)) }
-    }
 }
 
-fn draft_for(path: &Path, options: &ReadOptions, is_whole: bool) -> Draft {
+pub(super) fn draft_for(path: &Path, options: &ReadOptions, is_whole: bool) -> Draft {
     let source = if path == "-" { "standard input".to_owned() } else { path.display().to_string() };
     Draft::new(&source, Gaps::with(&options.missing), is_whole)
 }
@@ -117,6 +91,57 @@ fn advance(reader: &mut dyn Reader, draft: &mut Draft, control: &Control) -> Res
     Ok(has_more && draft.cut_short.is_none())
 }
 
+/// Hands `each` the rows of a file, and tells it whether they are the whole. That they are for as long as the draft
+/// wants it. Fails if there are none, unless they `may_lack`.
+pub(super) fn blocks(
+    path: &Path,
+    options: &ReadOptions,
+    control: &Control,
+    (mut draft, may_lack): (Draft, bool),
+    mut each: impl FnMut(Table, bool) -> Result<()>,
+) -> Result<()> {
+    let mut reader = open_path(path, options, control, &mut draft)?;
+    let (mut has_more, mut has_rows) = (true, false);
+    while has_more {
+        has_more = advance(&mut *reader, &mut draft, control)?;
+        if draft.is_whole && has_more {
+            continue;
+        }
+        draft.drop_spacers();
+        has_rows |= draft.rows > 0;
+        if draft.rows > 0 || (has_rows && draft.cut_short.is_some()) {
+            each(draft.take()?, draft.is_whole)?;
+        }
+    }
+    if has_rows || may_lack { Ok(()) } else { Err(no_rows(&draft)) }
+}
+
+/// Hands `each` the blocks of these files, as parts of one table that is called `source`.
+pub(super) fn read_parts(
+    files: &[PathBuf],
+    source: &str,
+    options: &ReadOptions,
+    control: &Control,
+    mut each: impl FnMut(Table) -> Result<()>,
+) -> Result<()> {
+    let (mut columns, mut rows, mut is_cut): (Option<Table>, _, _) = (None, 0, false);
+    for (place, file) in files.iter().enumerate() {
+        blocks(file, options, control, (draft_for(file, options, false), true), |mut block, _| {
+            columns.get_or_insert_with(|| block.select(&[])).append(block.select(&[]))?;
+            block.cut_short = block.cut_short.or(control.halted().filter(|_| place + 1 < files.len()));
+            is_cut |= block.cut_short.is_some();
+            (block.source, block.first_row) = (source.to_owned(), rows);
+            rows += block.rows;
+            block.renumber(block.first_row..rows);
+            each(block)
+        })?;
+        if is_cut {
+            break;
+        }
+    }
+    Ok(())
+}
+
 fn whole(mut reader: Box<dyn Reader + '_>, mut draft: Draft, control: &Control) -> Result<Table> {
     while advance(&mut *reader, &mut draft, control)? {}
     drop(reader);
@@ -124,7 +149,7 @@ fn whole(mut reader: Box<dyn Reader + '_>, mut draft: Draft, control: &Control) 
     if draft.rows == 0 { Err(no_rows(&draft)) } else { draft.take() }
 }
 
-fn no_rows(draft: &Draft) -> Error {
+pub(super) fn no_rows(draft: &Draft) -> Error {
     match draft.cut_short {
         Some(_) => Error::input(&draft.source, Halted),
         None => Error::input(&draft.source, "has no rows of data"),
@@ -137,10 +162,9 @@ fn open_path(path: &Path, options: &ReadOptions, control: &Control, draft: &mut 
             return Ok(Input { bytes: Box::new(Stream::new(control, || Ok(io::stdin()))?), size: None });
         }
         let (about, owned) = (fs::metadata(path)?, path.to_owned());
-        match () {
-            () if about.is_dir() => Err(io::Error::other("is a folder; name a table inside it")),
-            () if about.is_file() => Ok(Input { bytes: Box::new(File::open(path)?), size: Some(about.len()) }),
-            () => Ok(Input { bytes: Box::new(Stream::new(control, || File::open(owned))?), size: None }),
+        match about.is_file() {
+            true => Ok(Input { bytes: Box::new(File::open(path)?), size: Some(about.len()) }),
+            false => Ok(Input { bytes: Box::new(Stream::new(control, || File::open(owned))?), size: None }),
         }
     };
     let input = attempt().map_err(|cause| Error::input(&draft.source, cause))?;

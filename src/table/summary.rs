@@ -32,12 +32,12 @@ impl Table {
             if stop == Stop::TimeLimit { " (cut short by the time limit)" } else { " (cut short by an interrupt)" }
         };
 
-        let mut read = vec![counted(self.rows, "row") + self.cut_short.map_or("", cut)];
+        let mut read = vec![counted(self.all_rows(), "row") + self.cut_short.map_or("", cut)];
         read.extend((numbers > 0).then(|| format!("{} of numbers", counted(numbers, "column"))));
         for (names, what) in [(dates, "dates in"), (labels, "labels in"), (names, "rows named by")] {
             read.extend((!names.is_empty()).then(|| format!("{what} {}", some_of(&names))));
         }
-        read.extend((gaps > 0).then(|| counted(gaps, "gap")));
+        read.extend((gaps > 0 && self.sample_of.is_none()).then(|| counted(gaps, "gap")));
 
         let mut parts = vec![format!("{}: {}", self.source, read.join(", "))];
         let more =

@@ -20,7 +20,7 @@ pub type Dimension = [f64; 8];
 /// assert_eq!(period.scale(), Some(86_400.0));
 /// assert_eq!(Unit::parse("furlongs of string").dimension(), None);
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Unit {
     text: String,
     factors: Vec<Factor>,

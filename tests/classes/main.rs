@@ -7,4 +7,5 @@ mod kinds;
 mod predicting;
 mod reference;
 mod running;
+mod scale;
 mod simulated;

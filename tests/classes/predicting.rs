@@ -103,3 +103,26 @@ fn memory_stays_that_of_a_block_of_rows() {
     // The further rows would take 90 MB as columns.
     assert!(late < early + 30_000, "{early} kB, then {late} kB");
 }
+
+#[test]
+fn an_empty_row_of_the_file_has_a_line_and_changes_nothing_else() {
+    let table = crate::simulated::Simulated::two_blobs(|x, y| vec![x, y]);
+    let mut spaced = table.clone();
+    for row in [300, 100, 100, 7] {
+        spaced.rows.insert(row, vec![String::new(); 2]);
+    }
+    let (clean, spaced) = (table.cluster(&[]), spaced.cluster(&[]));
+    assert_eq!(spaced.result["profiles"], clean.result["profiles"]);
+    let mut classes = spaced.classes();
+    assert_eq!([102, 101, 7].map(|row| classes.remove(row)), [1; 3]);
+    assert_eq!(classes, clean.classes());
+}
+
+#[test]
+fn truths_are_the_same_labels_in_any_case() {
+    let table = crate::simulated::Simulated::two_blobs(|x, y| vec![x, y]);
+    let run = table.with("ripe", |class, _| ["FALSE", "TRUE"][class].into()).cluster(&[]);
+    let scored = crate::common::text(&["predict", &run.out, &run.scratch.file("new.csv", "ripe\nTrue\nFalse\nTrue\n")]);
+    let classes = crate::simulated::column(&scored, "class");
+    assert!(classes[0] != classes[1] && classes[0] == classes[2], "{scored}");
+}

@@ -2,9 +2,8 @@
 
 use std::f64::consts::PI;
 
-use super::{Attribute, Coding, moments};
+use super::{Attribute, Coding, Marginal, Measure, moments};
 use crate::classes::model::{CountLaw, Family, category_term};
-use crate::simd::ln;
 
 /// How well one family accounts for an attribute.
 #[derive(Clone, Copy, Debug)]
@@ -49,36 +48,23 @@ pub fn terms(attribute: &Attribute, groups: &[Vec<f64>]) -> Vec<Term> {
 
 /// The best single law for `values`. A flat one, a heavy-tailed one and a gamma may stand too: an irrelevant column needs no
 /// classes to patch its shape.
-pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> Term {
+pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> (Term, Marginal) {
     let all = [values.iter().copied().filter(|value| !value.is_nan()).collect::<Vec<f64>>()];
-    let mut terms = terms(attribute, &all);
-    if let Some(measure) = &attribute.measure {
-        let (rows, coding) = (all[0].len() as f64, measure.linear);
-        let flat = -rows * (coding.range * coding.width).ln();
-        terms.push(Term { family: Family::Irrelevant, log_likelihood: flat, occam: 2.0 * rows.ln_1p() });
-        // Student's t with 3 degrees of freedom, whose first and last deciles are those of the coding.
-        let scale = 2.56 / 3.275;
-        let growth: f64 = all[0].iter().map(|&value| ln(1.0 + (coding.code(value) / scale).powi(2) / 3.0)).sum();
-        let heavy = rows * (2.0 / (PI * 3_f64.sqrt() * scale * coding.width)).ln() - 2.0 * growth;
-        if coding.step < coding.width {
-            terms.push(Term { family: Family::Irrelevant, log_likelihood: heavy, occam: 1.5 * rows.ln_1p() });
-        }
-        if let Some(coding) = measure.logarithmic.filter(|coding| coding.step < 0.2 * measure.linear.width) {
-            let log_likelihood = gamma(&all[0], coding.shift.unwrap_or(0.0));
-            terms.push(Term { family: Family::Irrelevant, log_likelihood, occam: 1.5 * rows.ln_1p() });
-        }
+    let none = Term { family: Family::Irrelevant, log_likelihood: 0.0, occam: 0.0 };
+    let best = best_term(terms(attribute, &all)).map(|term| (term, Marginal::fitted(attribute, term.family, &all[0])));
+    let mut others = Vec::new();
+    if let Some(Measure { linear, logarithmic, .. }) = &attribute.measure {
+        others.push((Marginal::Flat, 2.0));
+        others.extend((linear.step < linear.width).then_some((Marginal::Heavy, 1.5)));
+        let is_fine = logarithmic.is_some_and(|coding| coding.step < 0.2 * linear.width);
+        others.extend(is_fine.then(|| Marginal::gamma(attribute, &all[0])).flatten().map(|law| (law, 1.5)));
     }
-    best_term(terms).unwrap_or(Term { family: Family::Irrelevant, log_likelihood: 0.0, occam: 0.0 })
-}
-
-/// The log likelihood of the best gamma law, by Minka's (2002) approximation of its shape. NaN if it is all but normal.
-fn gamma(values: &[f64], shift: f64) -> f64 {
-    let rows = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / rows + shift;
-    let spread = -values.iter().map(|value| ln((value + shift) / mean)).sum::<f64>() / rows;
-    let shape = (3.0 - spread + ((spread - 3.0).powi(2) + 24.0 * spread).sqrt()) / (12.0 * spread);
-    let each = shape * (shape.ln() - 1.0) - (shape - 1.0) * spread - mean.ln() - libm::lgamma(shape);
-    if shape < 1e4 { rows * each } else { f64::NAN }
+    let weigh = |(law, price): (Marginal, f64)| {
+        let (log_likelihood, occam) = (law.total(attribute, &all[0]), price * (all[0].len() as f64).ln_1p());
+        (Term { log_likelihood, occam, ..none }, law)
+    };
+    let laws = best.into_iter().chain(others.into_iter().map(weigh)).filter(|(term, _)| term.evidence().is_finite());
+    laws.max_by(|a, b| a.0.evidence().total_cmp(&b.0.evidence())).unwrap_or((none, Marginal::Levels))
 }
 
 fn real(coding: Coding, groups: &[Vec<f64>]) -> (f64, f64) {

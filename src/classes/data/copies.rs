@@ -38,7 +38,7 @@ pub fn without_copies(table: &Table) -> Option<Table> {
     // Two columns may be one coarse reading and a function of it.
     let is_measured = |column: &&&Column| {
         column.numbers().is_some_and(|numbers| {
-            let (least, most) = super::profile::extremes(&numbers.values);
+            let (least, most) = crate::simd::extremes(&numbers.values);
             let values = distinct(&|row| hash(column, 0, row));
             values >= FEWEST && (columns.len() > 2 || most - least > 5.0 * numbers.step * values as f64)
         })
@@ -58,15 +58,7 @@ pub fn without_copies(table: &Table) -> Option<Table> {
         std::mem::replace(left, left.saturating_sub(1)) > 0
     };
     let kept: Vec<usize> = (0..table.rows).filter(is_kept).collect();
-    let mut once = table.clone();
-    once.rows = kept.len();
-    for column in &mut once.columns {
-        match &mut column.cells {
-            Cells::Numbers(numbers) => numbers.values = kept.iter().map(|&row| numbers.values[row]).collect(),
-            Cells::Labels(labels) => labels.codes = kept.iter().map(|&row| labels.codes[row]).collect(),
-        }
-    }
-    Some(once)
+    Some(table.select(&kept))
 }
 
 fn hash(column: &Column, place: usize, row: usize) -> u64 {

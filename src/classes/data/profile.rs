@@ -9,7 +9,7 @@ use super::attribute::places;
 use super::{Attribute, Coding, Measure, Reading, redundant, spread_over};
 use crate::classes::Settings;
 use crate::classes::model::Family;
-use crate::simd::vectorised;
+use crate::simd::extremes;
 use crate::table::{Cells, Column, Labels, Table};
 use crate::{Error, Result};
 
@@ -272,20 +272,4 @@ fn measure(values: &[f64], sorted: &[f64], step: f64) -> Measure {
         linear: coding(None),
         logarithmic: (least >= 0.0).then(|| coding(Some(shift()))),
     }
-}
-
-pub(super) fn extremes(values: &[f64]) -> (f64, f64) {
-    vectorised(
-        #[inline(always)]
-        || {
-            let (mut least, mut most) = ([f64::MAX; 16], [f64::MIN; 16]);
-            for chunk in values.chunks(16) {
-                for (lane, &value) in chunk.iter().enumerate() {
-                    least[lane] = if value < least[lane] { value } else { least[lane] };
-                    most[lane] = if value > most[lane] { value } else { most[lane] };
-                }
-            }
-            (least.into_iter().fold(f64::MAX, f64::min), most.into_iter().fold(f64::MIN, f64::max))
-        },
-    )
 }

@@ -72,7 +72,10 @@ impl<'a> Keeper<'a> {
         self.fingerprint.get_or_init(|| {
             let rows = self.problem.rows;
             let column = |place| xxh3_64(bytemuck::cast_slice(rows.column(place)));
-            let columns: Vec<u64> = (0..rows.attributes.len()).into_par_iter().map(column).collect();
+            let columns: Vec<u64> = match rows.away {
+                Some(away) => away.fingerprint().into_iter().collect(),
+                None => (0..rows.attributes.len()).into_par_iter().map(column).collect(),
+            };
             let rules: Vec<_> = self.rules.iter().map(Rule::text).collect();
             let input = (env!("CARGO_PKG_VERSION"), self.seed, self.problem.settings, rules, rows.attributes, columns);
             format!("{:016x}", xxh3_64(format!("{input:?}").as_bytes()))

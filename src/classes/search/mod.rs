@@ -29,7 +29,10 @@ use crate::heuristics::Rule;
 
 const FIRST_SAMPLE: usize = 3_000;
 const GROWTH: usize = 8;
-const LARGEST_SAMPLE: usize = 200_000;
+/// The most rows on which every move is tried.
+pub const LARGEST_SAMPLE: usize = 200_000;
+/// The bytes that a search needs for each cell of a sample.
+pub const BYTES_A_CELL: usize = 48;
 
 /// What is to be classified, and how.
 pub struct Problem<'a> {
@@ -51,7 +54,9 @@ impl<'a> Stages<'a> {
     fn new(problem: &Problem<'a>) -> Self {
         let first = FIRST_SAMPLE.max(50 * problem.settings.classes.unwrap_or(0));
         let sizes = std::iter::successors(Some(first), |size| Some(size * GROWTH));
-        let is_useful = |size: &usize| *size <= LARGEST_SAMPLE && 2 * size <= problem.rows.len;
+        let Rows { len, away, attributes, .. } = *problem.rows;
+        let most = away.map_or(usize::MAX, |away| away.room / BYTES_A_CELL / attributes.len()).min(LARGEST_SAMPLE);
+        let is_useful = |size: &usize| (*size <= most && 2 * size <= len) || (*size == first && away.is_some());
         let sizes = sizes.take_while(|size| is_useful(size) && problem.settings.starts().is_none());
         Self { all: problem.rows, samples: sizes.map(|size| (size, OnceLock::new())).collect() }
     }
@@ -106,10 +111,11 @@ pub fn run(
     listener: &mut Listener<'_>,
 ) -> Result<Outcome> {
     let stages = Stages::new(problem);
-    let tireless = control.deadline.is_some() && stages.samples.is_empty();
+    let tireless = control.deadline.is_some() && problem.settings.effort.is_none() && stages.samples.is_empty();
     let mut search = Search { problem, stages: &stages, memory: Memory { stage: 1, ..Memory::default() }, tireless };
     let mut keeper = checkpoint::Keeper::new(problem, &rules, control.seed);
-    let mut agenda = Agenda::new(rules, control.clone(), Budget::default());
+    let budget = Budget { work: problem.settings.effort.map(|seconds| (seconds * 1e6) as u64), tasks: None };
+    let mut agenda = Agenda::new(rules, control.clone(), budget);
     let saved =
         checkpoints.as_mut().and_then(|checkpoints| checkpoints.saved.take()).filter(|saved| keeper.suits(saved));
     let resumed = saved.is_some();
@@ -118,7 +124,9 @@ pub fn run(
         None => drop(agenda.board().add(origin(problem, stages.rows(1).len), 1000.0, &[])),
     }
     let stop = loop {
-        match agenda.round(&mut search, listener) {
+        let ending = agenda.round(&mut search, listener);
+        problem.rows.check()?;
+        match ending {
             None if control.halted().is_none() => keeper.keep(checkpoints.as_mut(), &agenda, &search.memory)?,
             None => {}
             Some(Stop::Finished) if search.memory.stage <= stages.samples.len() => promote(&mut search, &mut agenda),

@@ -1,12 +1,13 @@
 //! One job: running it, and what came of it.
 
+use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::receipt::{self, Receipt};
@@ -24,7 +25,8 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(heuristics: Heuristics) -> Arc<Self> {
-        Arc::new(Self { fingerprint: xxhash_rust::xxh3::xxh3_128(format!("{heuristics:?}").as_bytes()), heuristics })
+        let texts = crate::wire::encode(&Vec::from_iter(heuristics.texts()));
+        Arc::new(Self { fingerprint: xxhash_rust::xxh3::xxh3_128(&texts), heuristics })
     }
 }
 
@@ -32,6 +34,8 @@ pub struct Job {
     pub name: String,
     /// Its command, and then each `key=value` that bears on its result, as the file gives them.
     pub settings: Vec<String>,
+    /// Its command line, and what that was read as.
+    pub line: Vec<OsString>,
     pub command: Command,
     pub flags: Common,
     pub rules: Arc<Rules>,
@@ -41,7 +45,7 @@ pub struct Job {
     pub needs: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     #[default]
@@ -66,7 +70,8 @@ impl Status {
     }
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Outcome {
     pub status: Status,
     pub seconds: f64,
@@ -88,8 +93,13 @@ impl Outcome {
 }
 
 impl Job {
+    /// Does what a rule asks. `None` says that a job which was compared has changed.
+    pub fn perform(&self, action: &str, halt: &Arc<AtomicBool>) -> Option<Outcome> {
+        if action == "compare" { self.compare(halt) } else { Some(self.run(halt)) }
+    }
+
     /// The outcome of its last run, if that still stands.
-    pub fn compare(&self, halt: &AtomicBool) -> Option<Outcome> {
+    fn compare(&self, halt: &AtomicBool) -> Option<Outcome> {
         let folder = self.flags.out.as_deref()?;
         let receipt = Receipt::open(folder).filter(|receipt| receipt.is_intact(folder, halt))?;
         let is_unchanged = receipt.fingerprint == receipt::fingerprint(self, halt)?;
@@ -97,7 +107,7 @@ impl Job {
     }
 
     /// Runs it on the present thread pool. Whatever goes wrong is its own failure, and no other job's.
-    pub fn run(&self, halt: &Arc<AtomicBool>) -> Outcome {
+    fn run(&self, halt: &Arc<AtomicBool>) -> Outcome {
         let start = Instant::now();
         // Small jobs would spend most of their time waiting for the disk, and the receipt vouches for their files.
         let outcome = match store::unsynced(|| panic::catch_unwind(AssertUnwindSafe(|| self.attempt(halt)))) {

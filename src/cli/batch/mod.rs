@@ -1,9 +1,11 @@
 //! `abduce batch`: many jobs from one YAML file, on one agenda and one pool of threads.
 //!
 //! `plan` checks the file and turns each job into a command line, `schedule` hands the jobs to the threads, and
-//! `receipt` records what a finished job read and wrote, so that the next run can skip it.
+//! `receipt` records what a finished job read and wrote, so that the next run can skip it. An `order` takes a job
+//! to another machine.
 
 mod job;
+mod order;
 mod plan;
 mod receipt;
 mod schedule;
@@ -23,6 +25,7 @@ use crate::table::csv_cell;
 use crate::text::{counted, printable};
 use crate::{Error, Result, store};
 use job::{Job, Outcome, Status};
+pub use order::{Courier, carry_out};
 
 const SUMMARY_FILE: &str = "summary.csv";
 const SUMMARY_HEADER: &str = "job,run,status,seconds,found,error\n";
@@ -60,8 +63,8 @@ struct Entry<'a> {
     outcome: Outcome,
 }
 
-/// Runs the batch, and says whether no job failed.
-pub fn run(arguments: &Arguments, session: &Session) -> Result<bool> {
+/// Runs the batch, here or through a `courier`, and says whether no job failed.
+pub fn run(arguments: &Arguments, session: &Session, courier: Option<&Courier<'_>>) -> Result<bool> {
     let jobs = plan::read(&arguments.jobs, session)?;
     if arguments.check {
         let report = Report::of(&jobs, vec![Outcome::default(); jobs.len()], None);
@@ -72,7 +75,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<bool> {
     summary_path.iter().try_for_each(|path| claim(path))?;
 
     let bar = progress_bar(jobs.len(), session.flags.quiet);
-    let outcomes = schedule::run(&jobs, session, arguments.force, &|job, outcome| {
+    let outcomes = schedule::run(&jobs, session, arguments.force, courier, &|job, outcome| {
         bar.inc(1);
         bar.set_message(printable(&format!("{}: {}", job.name, outcome.status.word())));
     })?;

@@ -7,9 +7,12 @@ use std::sync::Arc;
 use clap::{Arg, CommandFactory, FromArgMatches, ValueHint};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_yaml::{Mapping, Value};
+use serde_yaml::Mapping;
 
 use super::job::{Job, Rules};
+use crate::cli::keys::{
+    Checked, Keys, Mistake, argument, flag, from_clap, key_of, keys, mistake, unknown_key, value, word, words,
+};
 use crate::cli::{self, Session};
 use crate::heuristics::{RuleFile, parse_yaml, read_yaml};
 use crate::text::suggestion;
@@ -19,6 +22,8 @@ const MOST_JOBS: usize = 100_000;
 const MOST_NAME_BYTES: usize = 200;
 /// Commands that are no job.
 const NOT_JOBS: [&str; 3] = ["batch", "completions", "help"];
+/// The keys of a job that are no flags.
+const OWN_KEYS: [&str; 2] = ["name", "run"];
 /// Opens a path to a file that an earlier job writes.
 const FROM_JOB: &str = "job:";
 
@@ -28,66 +33,6 @@ struct Content {
     #[serde(default)]
     defaults: Option<Mapping>,
     jobs: Vec<Mapping>,
-}
-
-/// What is wrong with a job, and the key to point at.
-struct Mistake {
-    key: String,
-    cause: String,
-}
-
-type Checked<T> = std::result::Result<T, Mistake>;
-
-fn mistake(key: &str, cause: impl ToString) -> Mistake {
-    Mistake { key: key.to_owned(), cause: cause.to_string() }
-}
-
-type Keys = Vec<(String, Value)>;
-
-fn value<'a>(keys: &'a Keys, wanted: &str) -> Option<&'a Value> {
-    keys.iter().find(|(key, _)| key == wanted).map(|(_, value)| value)
-}
-
-fn keys(mapping: Mapping) -> Checked<Keys> {
-    let mut merged = Value::Mapping(mapping);
-    merged.apply_merge().map_err(|cause| mistake("<<", cause))?;
-    let entries = merged.as_mapping().into_iter().flatten();
-    entries.map(|(key, value)| Ok((word("", key)?.replace('_', "-"), value.clone()))).collect()
-}
-
-fn word(key: &str, value: &Value) -> Checked<String> {
-    match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(number) => Ok(number.to_string()),
-        Value::Bool(holds) => Ok(holds.to_string()),
-        _ => Err(mistake(key, format!("`{key}` needs a word or a number here"))),
-    }
-}
-
-fn words(key: &str, value: &Value) -> Checked<Vec<String>> {
-    match value {
-        Value::Null => Ok(Vec::new()),
-        Value::Sequence(items) => items.iter().map(|item| word(key, item)).collect(),
-        Value::Mapping(pairs) => {
-            pairs.iter().map(|(a, b)| Ok(format!("{}={}", word(key, a)?, word(key, b)?))).collect()
-        }
-        other => Ok(vec![word(key, other)?]),
-    }
-}
-
-fn key_of(flag: &Arg) -> &str {
-    flag.get_long().unwrap_or(flag.get_id().as_str())
-}
-
-fn flag<'a>(command: &'a clap::Command, key: &str) -> Option<&'a Arg> {
-    let is_it = |flag: &&Arg| key_of(flag) == key || flag.get_all_aliases().is_some_and(|names| names.contains(&key));
-    command.get_arguments().find(is_it).filter(|_| key != "help")
-}
-
-fn unknown_key<'a>(key: &str, commands: impl Iterator<Item = &'a clap::Command>) -> Mistake {
-    let known =
-        commands.flat_map(clap::Command::get_arguments).map(key_of).filter(|key| !["help", "out"].contains(key));
-    mistake(key, format!("unknown key `{key}`; {}", suggestion(key, ["name", "run"].into_iter().chain(known))))
 }
 
 /// Reads and checks the whole file.
@@ -112,9 +57,9 @@ pub fn read(path: &Path, session: &Session) -> Result<Vec<Job>> {
 
     let in_defaults = |Mistake { key, cause }| Error::input(file.place(&["defaults", &key]), cause);
     let defaults = keys(content.defaults.unwrap_or_default()).map_err(in_defaults)?;
-    let is_known = |key: &str| ["name", "run"].contains(&key) || commands.iter().any(|of| flag(of, key).is_some());
+    let is_known = |key: &str| OWN_KEYS.contains(&key) || commands.iter().any(|of| flag(of, key).is_some());
     if let Some((key, _)) = defaults.iter().find(|(key, _)| !is_known(key)) {
-        return Err(in_defaults(unknown_key(key, commands.iter())));
+        return Err(in_defaults(unknown_key(key, commands.iter(), &OWN_KEYS)));
     }
     for (place, mapping) in content.jobs.into_iter().enumerate() {
         let called = mapping.get("name").and_then(|name| word("name", name).ok());
@@ -161,9 +106,8 @@ impl Planner<'_> {
         let command =
             command.ok_or_else(|| mistake("run", format!("`{run}` cannot be run; {}", suggestion(&run, names()))))?;
         // A default goes only to the commands that take it.
-        let applies = |(key, _): &&(String, Value)| {
-            value(&keys, key).is_none() && (key == "name" || flag(command, key).is_some())
-        };
+        let applies =
+            |(key, _): &&(String, _)| value(&keys, key).is_none() && (key == "name" || flag(command, key).is_some());
         let inherited: Keys = defaults.iter().filter(applies).cloned().collect();
         keys.extend(inherited);
         keys.sort_by(|a, b| a.0.cmp(&b.0));
@@ -239,7 +183,7 @@ impl Planner<'_> {
         let mut line: Vec<OsString> = vec!["abduce".into(), command.get_name().into()];
         let mut positional: Vec<(Option<usize>, OsString)> = Vec::new();
         for (key, value) in keys.iter().filter(|(key, _)| key != "name" && key != "run") {
-            let flag = flag(command, key).ok_or_else(|| unknown_key(key, std::iter::once(command)))?;
+            let flag = flag(command, key).ok_or_else(|| unknown_key(key, std::iter::once(command), &OWN_KEYS))?;
             if key == "out" {
                 return Err(mistake(
                     key,
@@ -259,12 +203,10 @@ impl Planner<'_> {
                     text = path.clone().into();
                     inputs.push(path);
                 }
-                match (flag.get_action().takes_values(), &*word) {
-                    (true, _) if flag.is_positional() => positional.push((flag.get_index(), text)),
-                    (true, _) => line.push([format!("--{key}=").into(), text].into_iter().collect()),
-                    (false, "true" | "yes") => line.push(format!("--{key}").into()),
-                    (false, "false" | "no") => continue,
-                    (false, _) => return Err(mistake(key, format!("`{key}` is true or false"))),
+                match argument(flag, key, &text)? {
+                    Some(_) if flag.is_positional() => positional.push((flag.get_index(), text)),
+                    Some(argument) => line.push(argument),
+                    None => continue,
                 }
                 settings.extend((!["threads", "quiet", "json"].contains(&&**key)).then(|| format!("{key}={word}")));
             }
@@ -278,7 +220,7 @@ impl Planner<'_> {
         line.extend(std::iter::once("--".into()).chain(positional.into_iter().map(|(_, text)| text)));
 
         let parsed =
-            self.parser.try_get_matches_from_mut(line).and_then(|found| cli::Arguments::from_arg_matches(&found));
+            self.parser.try_get_matches_from_mut(&line).and_then(|found| cli::Arguments::from_arg_matches(&found));
         let cli::Arguments { command, common: mut flags } = parsed.map_err(|error| from_clap(&error))?;
         if value(keys, "seed").is_none() {
             flags.seed = self.session.flags.seed;
@@ -291,7 +233,7 @@ impl Planner<'_> {
         }
         let rules = self.rules[&flags.heuristics].clone();
         self.places.insert(name.to_lowercase(), self.jobs.len());
-        self.jobs.push(Job { name, settings, command, flags, rules, inputs, needs });
+        self.jobs.push(Job { name, settings, line, command, flags, rules, inputs, needs });
         Ok(())
     }
 
@@ -342,15 +284,4 @@ fn stem(path: &Path, skipped: usize) -> String {
     let plain = if path.extension().is_some_and(|end| end == "gz") { path.with_extension("") } else { path.to_owned() };
     let folders = plain.parent().into_iter().flatten().skip(skipped);
     folders.chain(plain.file_stem()).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("-")
-}
-
-/// The parser's complaint, less its advice on using the command line.
-fn from_clap(error: &clap::Error) -> Mistake {
-    let flag = error.get(clap::error::ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let message = error.to_string();
-    let complaint = message.split("\n\n").next().unwrap_or("").trim_start_matches("error: ");
-    mistake(
-        flag.split(' ').next().unwrap_or("").trim_start_matches('-'),
-        complaint.split_whitespace().collect::<Vec<_>>().join(" "),
-    )
 }

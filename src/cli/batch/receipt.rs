@@ -80,9 +80,10 @@ pub fn clear(folder: &Path) -> Result<Listing> {
 
 /// The files that a job reads.
 pub fn input_files(job: &Job) -> Vec<PathBuf> {
-    let files = |path: &PathBuf| match path.is_dir() {
-        true => listing(path).into_keys().map(|name| path.join(name)).collect(),
-        false => Table::files(path),
+    let files = |path: &PathBuf| match Table::files(path) {
+        // A folder of rules, or of an earlier job's results.
+        none if none.is_empty() => listing(path).into_keys().map(|name| path.join(name)).collect(),
+        files => files,
     };
     job.inputs.iter().flat_map(files).collect()
 }

@@ -8,6 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::job::{Job, Outcome, Status};
+use super::order::{self, Courier};
 use super::receipt;
 use crate::Result;
 use crate::agenda::{Agenda, Board, Budget, Context, Done, Engine, Task};
@@ -185,9 +186,14 @@ pub fn run(
     jobs: &[Job],
     session: &Session,
     force: bool,
+    courier: Option<&Courier<'_>>,
     ended: &(dyn Fn(&Job, &Outcome) + Sync),
 ) -> Result<Vec<Outcome>> {
-    let desk = Mutex::new(desk(jobs, session, force)?);
+    let mut desk = desk(jobs, session, force)?;
+    // Jobs that run elsewhere take no memory here, and the many threads that wait for them must not be busy.
+    let pause = if courier.is_some() { GLANCE } else { Duration::from_micros(100) };
+    courier.iter().for_each(|_| desk.sizes.fill(0));
+    let desk = Mutex::new(desk);
     let at_desk = || desk.lock().unwrap_or_else(PoisonError::into_inner);
     // A deadline would replace a job's budget of work and so change its result. The batch's reaches it as an interrupt.
     let halt = Arc::new(AtomicBool::new(false));
@@ -195,8 +201,10 @@ pub fn run(
         let is_lost = |&&need: &&usize| !matches!(at_desk().outcomes[need].status, Status::Done | Status::Skipped);
         match job.needs.iter().find(is_lost) {
             Some(&need) => Some(Outcome::failed(format!("it needs the job `{}`, which failed", jobs[need].name))),
-            None if action == "compare" => job.compare(&halt),
-            None => Some(job.run(&halt)),
+            None => match courier {
+                Some(courier) => order::send(job, action, session, courier),
+                None => job.perform(action, &halt),
+            },
         }
     };
     let work = || {
@@ -209,7 +217,7 @@ pub fn run(
                     at_desk().hand_in(place, outcome);
                 }
                 Turn::Wait if rayon::yield_now() == Some(rayon::Yield::Executed) => {}
-                Turn::Wait => thread::sleep(Duration::from_micros(100)),
+                Turn::Wait => thread::sleep(pause),
                 Turn::Leave => return,
             }
         }

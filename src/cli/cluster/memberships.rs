@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
 use rayon::prelude::*;
 
 use crate::classes::{Classifier, Predictor};
 use crate::table::{Column, Table, csv_cell};
+use crate::{Error, Result};
 
 /// The rows that one thread formats at a time, and how many such pieces are held at once.
 const PIECE: usize = 4096;
@@ -16,6 +18,8 @@ const WAVE: usize = 32;
 pub struct Writer<'a> {
     classifier: &'a Classifier,
     out: &'a mut dyn Write,
+    /// What `out` is called, for messages.
+    place: &'a Path,
     /// Set with the header: the name of the column that identifies rows, if there is one.
     identifier: Option<Option<String>>,
     /// The rows of each class so far.
@@ -25,11 +29,18 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(classifier: &'a Classifier, out: &'a mut dyn Write) -> Self {
-        Self { classifier, out, identifier: None, sizes: vec![0; classifier.classes()], outliers: 0 }
+    pub fn new(classifier: &'a Classifier, out: &'a mut dyn Write, place: &'a Path) -> Self {
+        Self { classifier, out, place, identifier: None, sizes: vec![0; classifier.classes()], outliers: 0 }
     }
 
-    pub fn write(&mut self, table: &Table, predictor: &Predictor<'_>) -> io::Result<()> {
+    /// Writes the next rows, and returns the classifier's columns that they lack.
+    pub fn write(&mut self, table: &Table) -> Result<Vec<String>> {
+        let predictor = self.classifier.on(table)?;
+        self.write_rows(table, &predictor).map_err(|source| Error::Write { path: self.place.into(), source })?;
+        Ok(predictor.absent)
+    }
+
+    fn write_rows(&mut self, table: &Table, predictor: &Predictor<'_>) -> io::Result<()> {
         if self.identifier.is_none() {
             self.write_header(table.identifier().filter(|column| !self.classifier.columns().contains(&&*column.name)))?;
         }
@@ -38,10 +49,15 @@ impl<'a> Writer<'a> {
         let pieces: Vec<Range<usize>> =
             (0..table.rows).step_by(PIECE).map(|row| row..table.rows.min(row + PIECE)).collect();
         let has_background = self.classifier.has_background();
+        // An empty row of the file has a line too, so that the two can be laid side by side.
+        let (shares, mut empty) = (self.classifier.shares(), Vec::from(if identifier.is_some() { ",1" } else { "1" }));
+        shares.into_iter().chain(has_background.then_some(0.0)).for_each(|share| push_weight(&mut empty, share));
+        empty.push(b'\n');
         let format = |rows: &Range<usize>| {
             let (prediction, mut text) = (predictor.predict(rows.clone()), Vec::with_capacity(16 * PIECE));
             let classes: Vec<usize> = (0..rows.len()).map(|row| prediction.class(row)).collect();
             for (row, class) in classes.iter().enumerate() {
+                (0..table.spacers_above(rows.start + row)).for_each(|_| text.extend(&empty));
                 if let Some(column) = identifier {
                     text.extend(
                         csv_cell(&column.map(|column| column.cell(rows.start + row)).unwrap_or_default()).bytes(),

@@ -4,19 +4,21 @@ mod memberships;
 mod predict;
 mod show;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
 
-pub use memberships::push_weight;
+pub use memberships::{Writer, push_weight};
 pub use predict::predict;
+pub use show::report;
 
 use super::Session;
 use crate::Result;
-use crate::classes::{self, Checkpoint, Checkpoints, Covariance, Family, Report, Settings};
+use crate::classes::{self, Checkpoint, Checkpoints, Classification, Covariance, Family, Report, Settings};
 use crate::store::{self, Saved, Stored};
-use crate::table::{ReadOptions, Table};
+use crate::table::{Blocks, ReadOptions, Table};
 use crate::text::suggestion;
 
 /// The name of the saved model under `--out`.
@@ -27,8 +29,20 @@ const CHECKPOINT: &str = "checkpoint.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The table, or - for standard input
+    /// The table, a folder of Parquet files, or - for standard input
     table: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    /// Also show the steps that led to the model
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    reading: ReadOptions,
+}
+
+/// The flags that concern the fit.
+#[derive(clap::Args)]
+pub struct Flags {
     /// The number of classes [default: chosen by the evidence]
     #[arg(long, value_name = "K")]
     classes: Option<usize>,
@@ -62,11 +76,33 @@ pub struct Arguments {
     /// End a fit when the log likelihood per row changes by less than this
     #[arg(long, value_name = "T")]
     tolerance: Option<f64>,
-    /// Also show the steps that led to the model
-    #[arg(long)]
-    explain: bool,
-    #[command(flatten)]
-    reading: ReadOptions,
+    /// The memory to keep within, such as 4G; a larger table is streamed from disk [default: all that is free]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub memory: Option<usize>,
+}
+
+impl Flags {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            classes: self.classes,
+            covariance: self.covariance,
+            restarts: self.restarts,
+            iterations: self.iterations,
+            tolerance: self.tolerance,
+            families: self.family.clone(),
+            steps: self.step.clone(),
+            tails: self.tails,
+            independent: self.independent,
+            no_outliers: self.no_outliers,
+            no_joining: self.no_joining,
+            ..Settings::default()
+        }
+    }
+}
+
+fn bytes(text: &str) -> std::result::Result<usize, &'static str> {
+    let size = parse_size::Config::new().with_binary().parse_size(text).ok().and_then(|size| size.try_into().ok());
+    size.filter(|size| *size >= 1 << 20).ok_or("give a size of at least 1M, such as 500M or 4G")
 }
 
 fn family(text: &str) -> std::result::Result<(String, Family), String> {
@@ -99,22 +135,24 @@ struct Seconds {
     total: f64,
 }
 
-pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
-    let settings = Settings {
-        classes: arguments.classes,
-        covariance: arguments.covariance,
-        restarts: arguments.restarts,
-        iterations: arguments.iterations,
-        tolerance: arguments.tolerance,
-        families: arguments.family.clone(),
-        steps: arguments.step.clone(),
-        tails: arguments.tails,
-        independent: arguments.independent,
-        no_outliers: arguments.no_outliers,
-        no_joining: arguments.no_joining,
+/// Runs the search with a progress bar. The table that it returns may be a sample that stands for the whole.
+pub fn find<'a>(
+    blocks: &'a Blocks,
+    settings: &Settings,
+    checkpoints: Option<Checkpoints<'_>>,
+    session: &Session,
+) -> Result<(Cow<'a, Table>, Classification)> {
+    let (rules, control, listener) = (&session.heuristics, &session.control, &mut session.progress("mixture"));
+    let Some(table) = blocks.whole() else {
+        let (sample, found) = classes::find_in_shards(blocks, settings, rules, control, checkpoints, listener)?;
+        return Ok((Cow::Owned(sample), found));
     };
-    let start = Instant::now();
-    let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
+    Ok((Cow::Borrowed(table), classes::find(table, settings, rules, control, checkpoints, listener)?))
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let (start, mut blocks) = (Instant::now(), Blocks::new(arguments.flags.memory));
+    blocks.read(&arguments.table, &arguments.reading, &session.control)?;
     let read = start.elapsed().as_secs_f64();
 
     let out = session.flags.out.as_deref();
@@ -123,25 +161,14 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     // A checkpoint that cannot be used costs only time, so the run begins again without complaint.
     let saved = path.as_deref().and_then(|path| Saved::open(path).ok()?.parse().ok());
     let checkpoints = out.map(|_| Checkpoints { saved, save: &mut save });
-    let found = classes::find(
-        &table,
-        &settings,
-        &session.heuristics,
-        &session.control,
-        checkpoints,
-        &mut session.progress("mixture"),
-    )?;
+    let (table, found) = find(&blocks, &arguments.flags.settings(), checkpoints, session)?;
 
     let write = |out: &Path| {
-        let predictor = found.classifier.on(&table)?;
         found.classifier.save(&out.join(MODEL))?;
-        if found.report.rows < table.rows {
-            // There was no time to score every row, and an earlier run's memberships would not be this model's.
-            std::fs::remove_file(out.join(MEMBERSHIPS)).ok();
-            return Ok(());
-        }
-        store::write(&out.join(MEMBERSHIPS), |file| {
-            memberships::Writer::new(&found.classifier, file).write(&table, &predictor)
+        let path = out.join(MEMBERSHIPS);
+        store::write_with(&path, |file| {
+            let mut writer = Writer::new(&found.classifier, file, &path);
+            blocks.iter().try_for_each(|block| writer.write(&*block?).map(drop))
         })?;
         if found.report.stop == crate::agenda::Stop::Finished {
             std::fs::remove_file(out.join(CHECKPOINT)).ok();

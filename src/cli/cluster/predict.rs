@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::MEMBERSHIPS;
 use super::memberships::Writer;
+use crate::Result;
 use crate::agenda::Stop;
 use crate::classes::Classifier;
 use crate::cli::Session;
 use crate::table::{ReadOptions, Table};
 use crate::text::{counted, listed};
-use crate::{Error, Result};
 
 #[derive(Serialize)]
 struct Summary {
@@ -41,14 +41,14 @@ fn stream(
     session: &Session,
     (out, name): (&mut dyn Write, &Path),
 ) -> Result<Summary> {
-    let mut writer = Writer::new(classifier, out);
+    let mut writer = Writer::new(classifier, out, name);
     let mut absent: Vec<String> = classifier.columns().into_iter().map(str::to_owned).collect();
     let mut stop = None;
     Table::read_blocks(table, reading, &session.control, |block| {
-        let predictor = classifier.on(&block)?;
-        absent.retain(|column| predictor.absent.contains(column));
+        let lacking = writer.write(&block)?;
+        absent.retain(|column| lacking.contains(column));
         stop = block.cut_short;
-        writer.write(&block, &predictor).map_err(|source| Error::Write { path: name.into(), source })
+        Ok(())
     })?;
     let (sizes, outliers, stop) =
         (writer.sizes, writer.outliers, stop.or(session.control.halted()).unwrap_or(Stop::Finished));

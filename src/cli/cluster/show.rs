@@ -54,11 +54,8 @@ fn headline(table: &Table, report: &Report) -> String {
     if report.stop != Stop::Finished {
         let cause = if report.stop == Stop::TimeLimit { "reached its time limit" } else { "was interrupted" };
         text += &format!("\nThe run {cause}, so this is the best so far");
-        text += &if report.rows < table.rows {
-            format!(
-                ", described from {} rows. For memberships, give its --out folder to `abduce predict`.",
-                report.rows
-            )
+        text += &if report.rows < table.all_rows() {
+            format!(", described from {} rows.", report.rows)
         } else {
             ".".to_owned()
         };

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub use narrate::summary;
+
 use super::Session;
 use crate::concepts::{Exploration, SavedRun, Settings, Start, VOCABULARY};
 use crate::heuristics::RuleText;

@@ -107,7 +107,8 @@ fn damaged(place: &str, cause: &ParquetError) -> Error {
 
 impl Reader for ParquetReader {
     fn advance(&mut self, draft: &mut Draft) -> Result<bool> {
-        let rows = (WAVE_CELLS / self.cursors.len().max(1)).clamp(1, 1 << 18).min(self.total - self.done);
+        let cells = if draft.expect(self.total) { WAVE_CELLS } else { super::BLOCK_CELLS };
+        let rows = (cells / self.cursors.len().max(1)).clamp(1, 1 << 18).min(self.total - self.done);
         let expected = if draft.is_whole { self.total } else { rows };
         let mut piles = std::mem::take(&mut draft.piles);
         let share = self.cursors.len().div_ceil(self.lanes.len()).max(1);

@@ -180,6 +180,7 @@ impl Reader for TextReader<'_> {
         let rows_a_byte = (draft.rows - rows_before) as f64 / bytes.max(1) as f64;
         let in_file = self.size.filter(|_| draft.is_whole && !is_small).map(|size| size as f64 * rows_a_byte * 1.2);
         let expected = draft.rows.max(in_file.unwrap_or(0.0) as usize);
+        let expected = if draft.expect(expected) { expected } else { draft.rows };
         let append =
             |(pile, later): (&mut Pile, Vec<Pile>)| later.into_iter().for_each(|later| pile.append(later, expected));
         match is_small {

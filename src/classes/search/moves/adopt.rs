@@ -19,7 +19,7 @@ impl Move<'_> {
         if self.room(parent) == 0 || count >= all.len {
             return None;
         }
-        let worst = all.select(&lowest(&self.fitter.densities(parent)?, count));
+        let worst = self.fitter.worst(parent, count)?;
         let fitter = Fitter { rows: &worst, ..self.fitter };
         let scores = fitter.scores(parent)?;
         let mut best: Option<(f64, Component)> = None;
@@ -67,24 +67,4 @@ impl Move<'_> {
         }
         Some((gain, mixture.components.pop()?))
     }
-}
-
-/// The places of the `count` lowest values, lowest first.
-fn lowest(values: &[f64], count: usize) -> Vec<usize> {
-    let (mut places, mut bar) = (Vec::new(), f64::INFINITY);
-    let prune = |places: &mut Vec<usize>| {
-        places.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-        places.truncate(count);
-    };
-    for (place, value) in values.iter().enumerate() {
-        if *value < bar {
-            places.push(place);
-        }
-        if places.len() == 4 * count {
-            prune(&mut places);
-            bar = values[places[count - 1]];
-        }
-    }
-    prune(&mut places);
-    places
 }

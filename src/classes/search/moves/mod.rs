@@ -50,10 +50,12 @@ impl Move<'_> {
                 self.fits.extend(self.fitter.converge(mixture.clone(), done, limits));
                 Some(())
             }
-            "split" => self.split(mixture, whole("tries")),
-            "merge" => self.merge(mixture, whole("tries")),
             "adopt" => self.adopt(mixture, whole("seeds")),
             "restart" => self.restart(mixture, self.problem.settings.restarts.unwrap_or(whole("tries"))),
+            // The other moves need each row's memberships, and not only sums.
+            _ if self.fitter.rows.away.is_some() => None,
+            "split" => self.split(mixture, whole("tries")),
+            "merge" => self.merge(mixture, whole("tries")),
             "reshape" => self.reshape(mixture, whole("switch") > 0),
             "recode" => self.recode(mixture),
             "weigh-tails" => self.weigh_tails(mixture),
