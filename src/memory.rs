@@ -24,6 +24,18 @@ pub fn available() -> usize {
     limits.into_iter().min().and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }
 
+/// Under `ulimit -v`, keeps glibc from reserving 64 MiB of address space for each thread. Call it before they start.
+pub fn share_one_heap_if_capped() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        let threads = || std::thread::available_parallelism().map_or(1, usize::from) as u64;
+        if rlimit::Resource::AS.get_soft().is_ok_and(|cap| cap != rlimit::INFINITY && cap < threads() << 30) {
+            // SAFETY: it only sets a parameter of the allocator.
+            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+        }
+    }
+}
+
 /// An empty column with room for `rows` values, if that can be had. A long one gets huge pages, since the faults of
 /// small pages would cost more than filling them.
 pub fn column(rows: usize) -> Vec<f64> {

@@ -97,6 +97,7 @@ enum Command {
 
 /// [`run`], as a whole program: the first Ctrl-C or SIGTERM ends the run with its best result, and a second the process.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    crate::memory::share_one_heap_if_capped();
     let interrupt = Arc::new(AtomicBool::new(false));
     let flag = interrupt.clone();
     let handler = move || {

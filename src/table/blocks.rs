@@ -15,6 +15,9 @@ use crate::{Error, Result, memory, wire};
 /// A table of fewer cells is held without asking how much memory there is.
 const FEW_CELLS: usize = 1 << 19;
 
+/// Rows are held only if they leave as much again for the work on them.
+const ROOMY: usize = 2;
+
 /// The rows of a table, in order, in blocks that have the same columns.
 #[derive(Default)]
 pub struct Blocks {
@@ -43,9 +46,9 @@ impl Allowance {
         *self.0.get_or_init(memory::available)
     }
 
-    /// Whether so many cells leave as much again for the work on them.
-    pub fn holds(&self, cells: usize) -> bool {
-        cells <= FEW_CELLS || cells <= self.bytes() / 16
+    /// Whether so many cells fit, `times` over.
+    pub fn holds(&self, cells: usize, times: usize) -> bool {
+        cells <= FEW_CELLS || cells <= self.bytes() / 8 / times
     }
 }
 
@@ -61,7 +64,7 @@ impl Blocks {
             return Table::read_blocks(path, options, control, |block| self.push(block));
         }
         let mut draft = draft_for(path, options, true);
-        draft.memory = Some(self.memory.clone());
+        draft.memory = (self.memory.clone(), ROOMY);
         blocks(
             path,
             options,
@@ -87,7 +90,7 @@ impl Blocks {
     /// Adds rows, in memory while that lasts.
     pub fn push(&mut self, table: Table) -> Result<()> {
         let cells = self.held + table.rows * table.columns.len();
-        if !self.memory.holds(cells) {
+        if !self.memory.holds(cells, ROOMY) {
             return self.spool(&table);
         }
         self.ends.push(self.rows() + table.rows);

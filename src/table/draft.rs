@@ -68,8 +68,8 @@ pub(super) struct Draft {
     pub gaps: Gaps,
     /// Whether the table is wanted whole, so that room should be made for all its rows.
     pub is_whole: bool,
-    /// What a whole table must fit in. One that does not is handed over in blocks.
-    pub memory: Option<Allowance>,
+    /// What a whole table must fit in, and how many times over. One that does not is no longer wanted whole.
+    pub memory: (Allowance, usize),
     /// Whether columns of labels were typed from their text, so that they may be spoilt columns of numbers.
     pub has_guessed_types: bool,
     /// The rows that held only separators.
@@ -97,7 +97,7 @@ impl Draft {
             lines: Lines::default(),
             gaps,
             is_whole,
-            memory: None,
+            memory: (Allowance::default(), 1),
             has_guessed_types: false,
             bare_rows: Vec::new(),
             spacers: Vec::new(),
@@ -119,7 +119,7 @@ impl Draft {
     /// Notes that the table may have so many rows, and says whether it is still wanted whole.
     pub fn expect(&mut self, rows: usize) -> bool {
         let kept = self.headings.iter().filter(|heading| heading.role != Role::Ignored).count();
-        self.is_whole &= self.memory.as_ref().is_none_or(|memory| memory.holds(rows.saturating_mul(kept)));
+        self.is_whole = self.is_whole && self.memory.0.holds(rows.saturating_mul(kept), self.memory.1);
         self.is_whole
     }
 

@@ -43,7 +43,7 @@ impl Table {
     }
 
     /// [`Table::from_columns`], with the options that concern columns. If it `is_part` of a table, or is for a model to
-    /// score, the options may ask for numbers or labels in columns that it lacks.
+    /// score, it keeps its empty columns, and the options may ask for numbers or labels in columns that it lacks.
     pub fn from_frame(
         source: &str,
         columns: Vec<(String, Given)>,
@@ -66,7 +66,8 @@ impl Table {
             return Err(no_rows(&draft));
         }
         let cells = |(column, given): (usize, Given)| {
-            (draft.headings[column].role != Role::Ignored).then(|| given.into_cells(column, &draft)).transpose()
+            let is_left_out = draft.headings[column].role == Role::Ignored || (!is_part && given.is_empty(draft.rows));
+            (!is_left_out).then(|| given.into_cells(column, &draft)).transpose()
         };
         let cells: Vec<Result<_>> =
             given.into_par_iter().enumerate().with_min_len((1 << 16) / draft.rows + 1).map(cells).collect();
@@ -86,6 +87,17 @@ impl Given {
             Self::Doubles(values) | Self::Singles(values) | Self::Dates(values) => values.len(),
             Self::Coded(codes, _) => codes.len(),
         }
+    }
+
+    /// Whether it has a gap in each of so many rows. Such a column is left out, as it is from a file.
+    fn is_empty(&self, rows: usize) -> bool {
+        let is_gaps = |values: &[f64]| values.iter().all(|value| value.is_nan());
+        self.rows() == rows
+            && match self {
+                Self::Cells(_) => false,
+                Self::Doubles(values) | Self::Singles(values) | Self::Dates(values) => is_gaps(values),
+                Self::Coded(codes, names) => codes.iter().all(|&code| code as usize >= names.len()),
+            }
     }
 
     fn into_cells(self, column: usize, draft: &Draft) -> Result<Cells> {

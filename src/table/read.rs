@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
+use super::blocks::Allowance;
 use super::cell::Gaps;
 use super::draft::{Draft, Reader};
 use super::parquet::ParquetReader;
@@ -20,8 +21,10 @@ impl Table {
     /// holds the rows so far.
     pub fn read(path: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
         if path.is_dir() {
-            let mut whole: Option<Self> = None;
+            let (mut whole, memory) = (None::<Self>, Allowance::default());
             Self::read_blocks(path, options, control, |block| match &mut whole {
+                // Its columns double as they grow.
+                Some(whole) if !memory.holds(whole.rows * whole.columns.len(), 2) => Err(too_large(&whole.source)),
                 Some(whole) => whole.append(block),
                 None => {
                     whole = Some(block);
@@ -143,10 +146,18 @@ pub(super) fn read_parts(
 }
 
 fn whole(mut reader: Box<dyn Reader + '_>, mut draft: Draft, control: &Control) -> Result<Table> {
-    while advance(&mut *reader, &mut draft, control)? {}
+    while advance(&mut *reader, &mut draft, control)? && draft.is_whole {}
     drop(reader);
+    if !draft.is_whole {
+        return Err(too_large(&draft.source));
+    }
     draft.drop_spacers();
     if draft.rows == 0 { Err(no_rows(&draft)) } else { draft.take() }
+}
+
+fn too_large(source: &str) -> Error {
+    let remedy = "--ignore some columns or take some rows; only `cluster` and `predict` stream a table";
+    Error::input(source, format!("is too large for the memory that is free; {remedy}"))
 }
 
 pub(super) fn no_rows(draft: &Draft) -> Error {

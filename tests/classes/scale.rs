@@ -130,6 +130,25 @@ fn a_table_beyond_its_memory_is_streamed() {
     assert!(nowhere.status.code() == Some(1) && String::from_utf8_lossy(&nowhere.stderr).contains("set TMPDIR"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cap_on_the_process_is_found_and_kept() {
+    let scratch = Scratch::new();
+    let mut random = stream(4, 0);
+    let cells = |row: usize| String::from_iter((0..24).map(|_| format!("{},", row % 2 * 500 + random.random_range(0..99))));
+    let rows = String::from_iter((0..5_000).map(cells).map(|line| line + "1\n"));
+    // As numbers, these are 120 MB.
+    let file = scratch.file("long.csv", rows.repeat(120));
+    let capped = |command: &str| {
+        let line = format!("ulimit -v 100000; exec \"$0\" {command} \"$1\" --json --threads 2");
+        std::process::Command::new("sh").args(["-c", &line, env!("CARGO_BIN_EXE_abduce"), &file]).output().unwrap()
+    };
+    let (classes, laws) = (capped("cluster --classes 2"), capped("laws"));
+    let result: Value = serde_json::from_slice(&classes.stdout).unwrap_or_default();
+    assert_eq!(result["profiles"][0]["rows"], 300_000, "{}", String::from_utf8_lossy(&classes.stderr));
+    assert!(laws.status.code() == Some(2) && String::from_utf8_lossy(&laws.stderr).contains("too large"));
+}
+
 #[test]
 fn a_stray_word_is_refused_in_any_block() {
     let scratch = Scratch::new();

@@ -119,7 +119,9 @@ impl Model {
         scored.width = 1;
         if wanted == Wanted::Values {
             let none = || Error::Usage("no formula was found that gives one column from others".into());
-            scored.values.extend(self.formula().ok_or_else(none)?.predict(table)?.iter().map(|row| row.value));
+            let formula = self.formula().ok_or_else(none)?;
+            let predictions = formula.turned_for(table).as_ref().unwrap_or(formula).predict(table)?;
+            scored.values.extend(predictions.iter().map(|row| row.value));
             return Ok(());
         }
         let classifier = self.classifier()?;

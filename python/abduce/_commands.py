@@ -1,0 +1,78 @@
+"""The commands, as functions. Each takes its command's flags as keywords: `time_limit=5` is `--time-limit 5`."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _core
+from ._frames import Data, Path, call, flags, frame, is_from, listed
+from ._results import Batch, Discovery, Exploration, Findings
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from ._autoclass import AutoClass
+    from ._lawfinder import LawFinder
+
+#: The options that say what the cells mean, and so hold for new rows too.
+_MEANINGS = ("missing", "unit")
+
+
+def _run(command: str, data: Data, options: dict[str, Any]) -> tuple[_core.Outcome, dict[str, Any]]:
+    if is_from("pandas", "DataFrame", data) and data.index.nlevels == 1 and data.index.dtype.kind == "O":
+        table, header = frame(data), str(data.index.name or "index")
+        if data.index.is_unique and header not in table.headers:
+            table.add(header, data.index)
+            options.setdefault("id", header)
+        data = table
+    if options.get("operators") is not None:
+        options["operators"] = listed(options["operators"]) or "none"
+    return _core.run(command, *call(data, options)), {key: options.get(key) for key in _MEANINGS}
+
+
+def laws(data: Data, target: str | None = None, *, ignore: Iterable[str] = (), **options: Any) -> Findings:
+    """Finds the laws in a table: a formula for `target`, or else every law among the columns.
+
+    `data` is a path, an array, a pandas or polars frame, or a mapping from headers to columns. A header may end in a
+    unit, as `"period [day]"` does. Raises `ValueError` if the table or an option cannot be used.
+    """
+    return Findings(*_run("laws", data, {"target": target, "ignore": ignore, **options}))
+
+
+def discover(data: Data, target: str | None = None, *, ignore: Iterable[str] = (), **options: Any) -> Discovery:
+    """Finds the classes of a table together with their laws. `data` is as for `laws`."""
+    return Discovery(*_run("discover", data, {"target": target, "ignore": ignore, **options}))
+
+
+def explore(start: Literal["sets", "numbers"] = "sets", *, tasks: int | None = None, **options: Any) -> Exploration:
+    """Invents concepts and conjectures in mathematics."""
+    return Exploration(_core.run("explore", flags({"from": start, "tasks": tasks, **options}), None))
+
+
+def batch(jobs: Path, out: Path | None = None, *, client: Client | None = None, **options: Any) -> Batch:
+    """Runs the jobs of a YAML file, and skips those whose results under `out` still stand.
+
+    With a Dask `client` they run on its workers, which must see the same files. A job that fails stops no other and
+    raises nothing: see the result's `failed`.
+    """
+    paths = {"jobs": jobs, "out": out, "heuristics": options.pop("heuristics", None)}
+    if client is None:
+        return Batch(_core.batch(flags(paths | options), None))
+    from ._dask import Couriers
+
+    paths = {key: path and os.path.abspath(path) for key, path in paths.items()}
+    with Couriers(client) as couriers:
+        return Batch(_core.batch(flags({"threads": couriers.lanes} | paths | options), couriers))
+
+
+def load(path: Path) -> AutoClass | LawFinder:
+    """Opens a model that `save` or the command line's `--out` wrote, as a fitted estimator."""
+    from ._autoclass import AutoClass
+    from ._lawfinder import LawFinder
+
+    model = _core.Model.open(path)
+    content = json.loads(model.json())
+    return (AutoClass if content["format"] == "abduce-classes" else LawFinder)._loaded(model, content)

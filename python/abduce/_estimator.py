@@ -1,0 +1,99 @@
+"""What the two estimators share: scikit-learn's conventions for seeds, threads, features and display."""
+
+from __future__ import annotations
+
+import numbers
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from . import _core
+from ._frames import Data, Frame, Path, frame, is_path
+
+if TYPE_CHECKING:
+    from sklearn.utils import Tags
+
+    from ._results import Result
+
+
+class Estimator(BaseEstimator):
+    reading: Mapping[str, Any] | None
+    time_limit: float | None
+    heuristics: Path | None
+    n_jobs: int | None
+    random_state: int | np.random.RandomState | None
+
+    report_: Result
+    _model: _core.Model
+    #: The features in order, and whether the caller named them. A model that was loaded has none.
+    _features: tuple[list[str], bool] | None
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def save(self, path: Path) -> None:
+        """Writes the model, for `abduce predict` or `abduce.load`."""
+        check_is_fitted(self)
+        self._model.save(path)
+
+    def _repr_mimebundle_(self, **arguments: Any) -> dict[str, str]:
+        if not hasattr(self, "report_"):
+            return super()._repr_mimebundle_(**arguments)
+        return {"text/plain": self.report_.text, "text/html": self.report_._repr_html_() or ""}
+
+    def _threads(self) -> int | None:
+        if self.n_jobs is None or self.n_jobs == -1:
+            return None
+        return self.n_jobs if self.n_jobs >= 0 else max((os.cpu_count() or 1) + 1 + self.n_jobs, 1)
+
+    def _options(self) -> dict[str, Any]:
+        seed = self.random_state
+        if not (seed is None or isinstance(seed, numbers.Integral)):
+            seed = check_random_state(seed).randint(np.iinfo(np.int32).max)
+        common = {"seed": seed, "time_limit": self.time_limit, "heuristics": self.heuristics}
+        return {**common, "threads": self._threads(), **(self.reading or {})}
+
+    def _scoring(self) -> dict[str, Any]:
+        """The options for new rows, which need not have the columns that were left out."""
+        reading = {key: value for key, value in (self.reading or {}).items() if key not in ("ignore", "id")}
+        return {**reading, "threads": self._threads()}
+
+    def _fitted(self, report: Result, features: list[str], is_named: bool) -> Self:
+        assert report._model is not None
+        self.report_, self._model, self._features = report, report._model, (features, is_named)
+        self.n_features_in_ = len(features)
+        if is_named:
+            self.feature_names_in_ = np.array(features, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
+        return self
+
+    def _new_rows(self, data: Data) -> Path | Frame:
+        """Columns are matched by name if both sides have names, and otherwise by position."""
+        check_is_fitted(self)
+        if is_path(data):
+            return data
+        table = frame(data)
+        if self._features is None or (table.is_named and self._features[1]):
+            return table
+        features = self._features[0]
+        if len(table.headers) != len(features):
+            expected = f"{type(self).__name__} is expecting {len(features)} features as input"
+            raise ValueError(f"X has {len(table.headers)} features, but {expected}.")
+        return Frame(features, table.pieces)
+
+
+def require_rows(table: Frame, least: int) -> None:
+    rows = len(table.pieces[0][1]) if table.pieces else least
+    if rows < least:
+        raise ValueError(f"at least {least} rows are needed, and n_samples = {rows}")

@@ -1,0 +1,171 @@
+"""`abduce laws --target` as a scikit-learn estimator."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import RegressorMixin
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+
+from . import _core
+from ._estimator import Estimator, require_rows
+from ._frames import Data, Frame, Path, call, frame, is_path, listed
+from ._results import Findings, Law, expression, score
+
+if TYPE_CHECKING:
+    import sympy
+
+
+class NoLawWarning(UserWarning):
+    """No law was found, so the predictions come from an approximation."""
+
+
+class LawFinder(RegressorMixin, Estimator):
+    """Finds the formula that gives `y` from the columns of `X`, or says that there is none.
+
+    Parameters
+    ----------
+    operators : the only functions allowed beside + - * / and whole powers, such as `["exp", "sqrt"]`.
+    max_size : the most mentions of columns and functions that a formula may have.
+    forms : formulas of your own, such as `"a*exp(-b*t) + c"`, to fit and to rank against what is found.
+    terms : terms that you expect in the law, such as `"v/c"`.
+    effort : the budget of work, in rough seconds of one core. Unlike `time_limit`, it repeats exactly.
+    reading : how to read the table, as in `{"ignore": ["id"], "unit": {"t": "s"}}`.
+    time_limit : the seconds after which the best formula so far is taken.
+    heuristics : a folder of YAML rules, in place of the built-in ones.
+    n_jobs : the threads to use, or None for all. The result does not depend on it.
+    random_state : the seed. None is 0, so that a fit repeats.
+
+    Attributes
+    ----------
+    is_law_ : whether a law was found. If not, `predict` uses the best approximation, or failing that the mean of `y`.
+    law_ : that law or approximation, with its constants, their errors and its scatter. None if there is only the mean.
+    report_ : all that `abduce laws` reports.
+    """
+
+    report_: Findings
+
+    def __init__(
+        self,
+        *,
+        operators: Iterable[str] | None = None,
+        max_size: int | None = None,
+        forms: Iterable[str] | None = None,
+        terms: Iterable[str] | None = None,
+        effort: float | None = None,
+        reading: Mapping[str, Any] | None = None,
+        time_limit: float | None = None,
+        heuristics: Path | None = None,
+        n_jobs: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.operators = operators
+        self.max_size = max_size
+        self.forms = forms
+        self.terms = terms
+        self.effort = effort
+        self.reading = reading
+        self.time_limit = time_limit
+        self.heuristics = heuristics
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Data, y: Any, errors: Any = None) -> Self:
+        """Finds the law, and warns with `NoLawWarning` if there is none.
+
+        `y` holds the target's values, and `errors` their standard errors. Either may instead name a column of `X`.
+        """
+        if y is None:
+            raise ValueError("LawFinder requires y to be passed, but the target y is None")
+        if is_path(X) and not (isinstance(y, str) and isinstance(errors, str | None)):
+            raise ValueError("X is a file, so y and errors must name columns of it")
+        options: dict[str, Any] = self._options() | {
+            "operators": None if self.operators is None else listed(self.operators) or "none",
+            "max_size": self.max_size,
+            "form": self.forms,
+            "term": self.terms,
+            "effort": self.effort,
+        }
+        table = None if is_path(X) else frame(X)
+        if table:
+            require_rows(table, 2)
+            # A feature that counts 0, 1, 2… is still a feature.
+            declared = [*listed(options.get("labels")), *listed(options.get("ignore"))]
+            y, errors = _column(table, y, "y"), None if errors is None else _column(table, errors, "errors")
+            options["numbers"] = [name for name in _numeric(table) if name not in declared] + listed(
+                options.get("numbers")
+            )
+        outcome = _core.run("laws", *call(table or X, options | {"target": y, "errors": errors}))
+        headers, given = table.headers if table else outcome.headers(), {y, errors}
+        features = [
+            header for header, name in zip(headers, _core.names(headers), strict=True) if not given & {header, name}
+        ]
+        self._fitted(Findings(outcome), features, table.is_named if table else True)
+        self.is_law_, self._formula = self._model.is_law(), self._model.formula()
+        self._mean = outcome.mean_target()
+        if not self.is_law_:
+            stand_in = "the best approximation" if self._formula else "the mean of y"
+            warnings.warn(f"no law was found; predictions come from {stand_in}", NoLawWarning, stacklevel=2)
+        return self
+
+    def predict(self, X: Data) -> NDArray[np.float64]:
+        """The formula's value for each row. It is NaN where the row has a gap or lies outside the formula's domain."""
+        rows = self._new_rows(X)
+        model = self._model if self._formula else _core.Model.constant(self._mean or 0.0)
+        return score(model, "values", rows, self._scoring())
+
+    def sympy(self) -> sympy.Expr:
+        """The right side of the law. A constant that differs by group is a symbol, whose values are in `law_`."""
+        check_is_fitted(self)
+        return expression(self._formula or repr(self._mean))
+
+    def latex(self) -> str:
+        """The equation in LaTeX."""
+        import sympy
+
+        check_is_fitted(self)
+        return self.law_.latex() if self.law_ else sympy.latex(self.sympy())
+
+    @property
+    def law_(self) -> Law | None:
+        if not hasattr(self, "report_"):
+            check_is_fitted(self)
+            return None
+        return next(iter(self.report_.laws or self.report_.approximations), None)
+
+    @classmethod
+    def _loaded(cls, model: _core.Model, content: dict[str, Any]) -> Self:
+        loaded = cls()
+        loaded._model, loaded._features, loaded._mean = model, None, None
+        loaded.is_law_, loaded._formula = model.is_law(), model.formula()
+        if not loaded._formula:
+            raise ValueError("the model holds no formula, since its run found none that gives one column from others")
+        return loaded
+
+
+def _column(table: Frame, values: Any, header: str) -> str:
+    """Adds `values` to the table, unless they name a column of it, and returns their header."""
+    if isinstance(values, str):
+        return values
+    name = getattr(values, "name", None)
+    header = name if isinstance(name, str) and name else header
+    while _core.names([header])[0] in _core.names(table.headers):
+        header = "_" + header
+    if not (type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind == "f"):
+        values = check_array(values, ensure_2d=False, dtype=(np.float64, np.float32), ensure_all_finite=False)
+        values = column_or_1d(values, warn=True)
+    if np.isnan(values).all():
+        raise ValueError(f"`{header}` holds only NaN")
+    table.add(header, values)
+    return header
+
+
+def _numeric(table: Frame) -> list[str]:
+    kinds = [
+        isinstance(kind, str) for kind, values in table.pieces for _ in range(values.shape[1] if values.ndim > 1 else 1)
+    ]
+    return [header for header, is_numeric in zip(table.headers, kinds, strict=True) if is_numeric]

@@ -1,0 +1,111 @@
+"""The functions, the kinds of table that they take, and the example notebook."""
+
+import datetime
+import html
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import sympy
+
+import abduce
+
+
+def test_a_path_gives_the_command_lines_result(command, datasets):
+    found = abduce.laws(datasets / "planets.csv")
+    assert found.to_dict() == command("laws", datasets / "planets.csv")
+    period, distance = sympy.symbols("period distance")
+    assert found.laws[0].sympy().lhs == period**2 / distance**3
+    assert found.laws[0].text in str(found) and html.escape(found.html) in found._repr_html_()
+    assert pickle.loads(pickle.dumps(found)).html == found.html
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda table: table,
+        lambda table: table.convert_dtypes(),
+        lambda table: table.astype(object),
+        lambda table: table.astype({"island": "category", "sex": "category"}),
+        lambda table: table.to_dict("list"),
+        pl.from_pandas,
+        lambda table: pl.from_pandas(table).cast({"island": pl.Categorical}).lazy(),
+    ],
+)
+def test_every_kind_of_frame_gives_the_files_classes(convert, penguins, command, datasets):
+    expected = command("cluster", datasets / "penguins.csv", "--ignore", "species")
+    report = abduce.AutoClass().fit(convert(penguins)).report_
+    assert report["profiles"] == expected["profiles"] and report["columns"] == expected["columns"]
+
+
+def test_every_layout_of_an_array_gives_the_same_classes(blobs):
+    rows = blobs(3000, columns=11)[0].round(2)
+    rows[5, 1] = np.nan
+    expected = abduce.AutoClass().fit(rows).log_likelihood_
+    layouts = np.asfortranarray(rows), np.repeat(rows, 2, axis=0)[::2], rows.astype(">f8"), rows.astype(object)
+    for layout in (*layouts, rows.tolist(), np.ma.masked_equal(np.nan_to_num(rows, nan=-99), -99)):
+        assert abduce.AutoClass().fit(layout).log_likelihood_ == expected
+    assert abduce.AutoClass().fit(rows.astype(np.float32)).log_likelihood_ == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_dates_count_days(library):
+    days = np.array([0, 3, 4, 9, 15, 22, 23, 31])
+    dates = [datetime.date(2024, 1, 1) + datetime.timedelta(int(day)) for day in days]
+    found = abduce.laws(library.DataFrame({"date": dates, "height [cm]": 10 + 2.5 * days}), "height")
+    assert found.predict({"date": np.array(["2024-03-01"], "M8[D]")}) == pytest.approx([160])
+
+
+def test_discover_takes_row_names_from_the_index(datasets):
+    orbits = pd.read_csv(datasets / "orbits.csv", index_col="body")
+    found = abduce.discover(orbits, ignore=["primary"])
+    assert found.classes == 5 and found.weights.shape == (len(orbits), 5)
+    assert found.labels[orbits.index == "Io"] == found.labels[orbits.index == "Europa"]
+    assert set(found.profiles[0]["examples"]) <= set(orbits.index)
+
+
+def test_explore_repeats_the_command_line(command):
+    found = abduce.explore("numbers", tasks=300)
+    assert found.concepts == command("explore", "--from", "numbers", "--tasks", 300)["concepts"]
+    assert "<svg" in found.html
+
+
+def test_bad_input_raises_the_command_lines_message(command, datasets, tmp_path):
+    table = datasets / "planets.csv"
+    with pytest.raises(ValueError) as raised:
+        abduce.laws(table, target="perod")
+    assert command("laws", table, "--target", "perod", status=2) == f"abduce: {raised.value}\n"
+    for data, options, message in [
+        (table, {"efort": 1}, "effort"),
+        (tmp_path / "absent.csv", {}, "absent.csv"),
+        ({"a": [1, 2, np.inf], "b": [1, 2, 3]}, {}, "row 3, column `a`: is infinite"),
+        ({"a": [1, 2, 3], "b": [1, 2]}, {}, "`b` has 2 rows"),
+        ({"a": [*np.linspace(0.5, 9.5, 20), "n.d."], "b": range(21)}, {}, "row 21, column `a`: `n.d.`"),
+        (pd.DataFrame({"a": []}), {}, "no rows"),
+        (np.ones(5), {}, "Reshape"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            abduce.laws(data, **options)
+    with pytest.raises(OSError, match="cannot write"):
+        abduce.laws(table).save(table / "model.json")
+
+
+def test_the_functions_import_no_library_that_they_do_not_need(datasets):
+    script = f"import abduce, sys; abduce.laws({str(datasets / 'planets.csv')!r}); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"sklearn", "pandas", "polars", "dask", "sympy"} & set(modules)
+
+
+def test_the_example_notebook_runs(datasets):
+    import nbclient
+    import nbformat
+
+    folder = datasets.parent / "python"
+    notebook = nbformat.read(folder / "tour.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=folder)
+    shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
+    assert sum("srcdoc" in data.get("text/html", "") for data in shown) == 4

@@ -1,0 +1,136 @@
+"""AutoClass and LawFinder as scikit-learn users meet them. All data but the penguins are simulated."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from abduce import AutoClass, LawFinder, NoLawWarning, load
+
+
+@pytest.fixture
+def pendulums():
+    random = np.random.default_rng(1)
+    table = pd.DataFrame({"length [m]": random.uniform(0.1, 2, 60), "g [m/s^2]": random.uniform(1, 25, 60)})
+    return table, (2 * np.pi * np.sqrt(table["length [m]"] / table["g [m/s^2]"])).rename("period [s]")
+
+
+@pytest.mark.filterwarnings("ignore::abduce.NoLawWarning")
+@parametrize_with_checks([AutoClass(), LawFinder(effort=0.3)])
+def test_conventions(estimator, check):
+    check(estimator)
+
+
+def test_classes_and_their_attributes(blobs):
+    rows, truth = blobs(600)
+    model = AutoClass().fit(rows)
+    assert model.n_clusters_ == 3 and adjusted_rand_score(truth, model.labels_) == 1
+    np.testing.assert_array_equal(model.predict(rows), model.labels_)
+    np.testing.assert_array_equal(model.predict_proba(rows).argmax(axis=1), model.labels_)
+    np.testing.assert_allclose(model.weights_, np.bincount(model.labels_) / 600, atol=1e-3)
+    np.testing.assert_allclose(model.means_[0], rows[model.labels_ == 0].mean(axis=0), atol=0.02)
+
+
+def test_densities_agree_with_scikit_learn(blobs):
+    rows, _ = blobs(3000)
+    ours = AutoClass(3, covariance="full").fit(rows).score_samples(rows)
+    theirs = GaussianMixture(3, n_init=3, random_state=0).fit(rows).score_samples(rows)
+    np.testing.assert_allclose(ours, theirs, atol=0.1)
+
+
+def test_densities_cover_the_columns_that_do_not_matter(blobs):
+    rows = np.c_[blobs(900)[0], np.random.default_rng(0).normal(5, 2, 900)]
+    model = AutoClass().fit(rows)
+    assert model.score_samples(rows).sum() == pytest.approx(model.log_likelihood_, rel=1e-12)
+    usual, wild = model.score_samples([[8, 0, 0, 5], [8, 0, 0, 25]])
+    assert usual - wild > 10
+
+
+def test_pipelines_and_grid_searches(blobs, pendulums):
+    rows, _ = blobs(300)
+    search = GridSearchCV(make_pipeline(StandardScaler(), AutoClass()), {"autoclass__n_clusters": [1, 2, 3]}, n_jobs=2)
+    assert search.fit(rows).best_params_ == {"autoclass__n_clusters": 3}
+    assert min(cross_val_score(LawFinder(), *pendulums)) > 0.999999
+
+
+def test_a_pickle_keeps_the_model_and_its_report(penguins):
+    model = AutoClass().fit(penguins)
+    copy = pickle.loads(pickle.dumps(model))
+    np.testing.assert_array_equal(copy.predict_proba(penguins), model.predict_proba(penguins))
+    assert copy.report_.html == model.report_.html and copy.n_clusters_ == 3
+
+
+def test_new_rows_are_matched_by_name(penguins):
+    model = AutoClass().fit(penguins)
+    np.testing.assert_array_equal(model.predict(penguins[penguins.columns[::-1]]), model.labels_)
+    with pytest.warns(UserWarning, match="lack island"):
+        model.predict(penguins.drop(columns="island"))
+
+
+def test_the_law_in_every_form(pendulums):
+    finder = LawFinder().fit(*pendulums)
+    length, g = sympy.symbols("length g")
+    assert finder.is_law_ and float(finder.sympy().subs({length: 1, g: 4})) == pytest.approx(np.pi)
+    assert r"\sqrt" in finder.latex() and finder.law_.fitted is not None
+    in_centimetres = pd.DataFrame({"g [m/s^2]": [4.0], "length [cm]": [100.0]})
+    assert finder.predict(in_centimetres) == pytest.approx([np.pi])
+
+
+def test_a_column_may_count_the_rows_or_have_a_name_that_sympy_knows():
+    table = pd.DataFrame({"E": np.arange(30), "gamma": np.random.default_rng(0).uniform(1, 3, 30)})
+    table["S"] = table.E**2 * table.gamma
+    finder = LawFinder().fit(table, "S")
+    assert finder.sympy() == sympy.Symbol("E") ** 2 * sympy.Symbol("gamma")
+    assert list(finder.feature_names_in_) == ["E", "gamma"]
+
+
+def test_no_law_is_said_and_the_mean_is_predicted():
+    rows, target = np.random.default_rng(0).standard_normal((80, 2)), np.random.default_rng(1).normal(7, 1, 80)
+    with pytest.warns(NoLawWarning):
+        finder = LawFinder().fit(rows, target)
+    assert not finder.is_law_ and finder.predict(rows[:3]) == pytest.approx([target.mean()] * 3)
+
+
+def test_models_pass_to_the_command_line_and_back(tmp_path, command, datasets, penguins, pendulums):
+    table = datasets / "penguins.csv"
+    model = AutoClass().fit(penguins)
+    model.save(tmp_path / "model.json")
+    command("predict", tmp_path / "model.json", table, "--out", tmp_path / "scored")
+    np.testing.assert_array_equal(pd.read_csv(tmp_path / "scored/memberships.csv")["class"] - 1, model.labels_)
+    command("cluster", table, "--ignore", "species", "--out", tmp_path / "fitted")
+    np.testing.assert_array_equal(load(tmp_path / "fitted").predict_proba(penguins), model.predict_proba(penguins))
+
+    pd.concat(pendulums, axis=1).to_csv(tmp_path / "pendulums.csv", index=False)
+    command("laws", tmp_path / "pendulums.csv", "--target", "period", "--out", tmp_path / "law")
+    np.testing.assert_allclose(load(tmp_path / "law").predict(pendulums[0]), pendulums[1])
+
+
+def test_an_array_has_the_columns_of_a_file_with_no_header(tmp_path, blobs):
+    rows, _ = blobs(200)
+    np.savetxt(tmp_path / "rows.csv", rows, delimiter=",")
+    model = AutoClass().fit(rows)
+    np.testing.assert_array_equal(model.predict(tmp_path / "rows.csv"), model.labels_)
+
+
+def test_a_fit_releases_the_gil_and_obeys_ctrl_c(blobs):
+    # The signal can be sent only if another thread runs meanwhile, and the fit would never end by itself.
+    def interrupt():
+        time.sleep(0.3)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    rows, _ = blobs(5000)
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        AutoClass(5, n_init=1, max_iter=10**12, tol=0).fit(rows)
