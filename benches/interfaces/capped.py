@@ -41,7 +41,10 @@ def main() -> None:
                 f"seconds={time.perf_counter() - start:.1f} classes={result['classes']}",
                 f"log_likelihood={result['log_likelihood']:.3f}",
             )
-        labels = {name: pl.read_csv(folder / name / "memberships.csv")["class"] for name in ("capped", "free")}
+        labels = {
+            name: pl.read_csv(folder / name / "memberships.csv", columns=["class"])["class"]
+            for name in ("capped", "free")
+        }
         # Classes of nearly equal size may change places.
         agreeing = pl.DataFrame(labels).group_by(*labels).len().group_by("free").agg(pl.max("len"))["len"].sum()
         print(f"rows={len(labels['capped'])} in_another_class={len(labels['free']) - int(agreeing)}")

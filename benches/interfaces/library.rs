@@ -17,7 +17,8 @@ fn main() -> Result<()> {
     let [feature, path, rest @ ..] = &arguments[..] else { return Ok(()) };
     let read = || Table::read(Path::new(path), &Default::default(), &Default::default());
     let (table, target) = (read()?, rest.first().cloned());
-    let cluster = |settings| classes::find(&table, &settings, &Default::default(), &Default::default(), None, &mut |_, _| {});
+    let cluster =
+        |settings| classes::find(&table, &settings, &Default::default(), &Default::default(), None, &mut |_, _| {});
     let fitted = matches!(&**feature, "predict" | "report").then(|| cluster(Default::default())).transpose()?;
     for _ in stdin().lines() {
         let start = Instant::now();
@@ -33,10 +34,20 @@ fn main() -> Result<()> {
             ("fixed", _) => {
                 let (classes, restarts, iterations, tolerance) = (Some(12), Some(1), Some(20), Some(0.0));
                 let covariance = Covariance::Full;
-                cluster(classes::Settings { classes, restarts, iterations, tolerance, covariance, ..Default::default() })?;
+                cluster(classes::Settings {
+                    classes,
+                    restarts,
+                    iterations,
+                    tolerance,
+                    covariance,
+                    ..Default::default()
+                })?;
             }
             ("explore", _) => {
-                let settings = concepts::Settings { tasks: target.as_ref().and_then(|own| own.parse().ok()), ..Default::default() };
+                let settings = concepts::Settings {
+                    tasks: target.as_ref().and_then(|own| own.parse().ok()),
+                    ..Default::default()
+                };
                 let mut exploration = Exploration::new(&settings, &Default::default(), Default::default())?;
                 let stop = exploration.run(&mut |_, _| {});
                 exploration.report(stop);

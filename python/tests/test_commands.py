@@ -3,6 +3,7 @@
 import datetime
 import html
 import pickle
+import re
 import subprocess
 import sys
 
@@ -98,6 +99,19 @@ def test_the_functions_import_no_library_that_they_do_not_need(datasets):
     script = f"import abduce, sys; abduce.laws({str(datasets / 'planets.csv')!r}); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "pandas", "polars", "dask", "sympy"} & set(modules)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_examples_run(page, datasets, monkeypatch):
+    monkeypatch.chdir(datasets.parent)
+    (example,) = re.findall(r"```python\n(.*?)```", (datasets.parent / page).read_text(), re.DOTALL)
+    exec(example, {})
+
+
+def test_an_empty_column_is_left_out_as_from_a_file():
+    times = np.linspace(1, 5, 12)
+    found = abduce.laws({"t": times, "notes": [None] * 12, "s": 4.9 * times**2})
+    assert "notes (empty)" in found.table and found.predict({"s": [19.6]}) == pytest.approx([2])
 
 
 def test_the_example_notebook_runs(datasets):

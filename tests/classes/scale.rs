@@ -135,7 +135,8 @@ fn a_table_beyond_its_memory_is_streamed() {
 fn a_cap_on_the_process_is_found_and_kept() {
     let scratch = Scratch::new();
     let mut random = stream(4, 0);
-    let cells = |row: usize| String::from_iter((0..24).map(|_| format!("{},", row % 2 * 500 + random.random_range(0..99))));
+    let cells =
+        |row: usize| String::from_iter((0..24).map(|_| format!("{},", row % 2 * 500 + random.random_range(0..99))));
     let rows = String::from_iter((0..5_000).map(cells).map(|line| line + "1\n"));
     // As numbers, these are 120 MB.
     let file = scratch.file("long.csv", rows.repeat(120));

@@ -190,7 +190,9 @@ impl Call {
     /// Adds the rows of a frame to a shard.
     pub fn add<'a>(&self, shard: &mut Blocks, input: impl FnOnce() -> Input<'a> + Send) -> Result<()> {
         self.within(|_| {
-            let Input::Frame(source, columns) = input() else { return Err(Error::Usage("a shard needs a frame".into())) };
+            let Input::Frame(source, columns) = input() else {
+                return Err(Error::Usage("a shard needs a frame".into()));
+            };
             let mut table = Table::from_frame(&source, columns, &self.flags()?, true)?;
             table.renumber(shard.rows()..shard.rows() + table.rows);
             shard.push(table)
