@@ -1,4 +1,4 @@
-"""Clusters a simulated table under a cap on the process's address space of a quarter of its size as f64, and with none."""
+"""Clusters a simulated table with the address space capped at a quarter of its size as f64, and with no cap."""
 
 import argparse
 import json

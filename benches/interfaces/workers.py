@@ -53,7 +53,8 @@ def main() -> None:
                     difference = abs(model.log_likelihood_ / alone[job].log_likelihood_ - 1)
                     print(
                         f"{job} workers={workers} seconds={seconds:.2f} classes={model.n_clusters_}",
-                        f"same_sizes={sizes[0] == sizes[1]} likelihood_difference={difference:.1e} rounds={len(rounds)}",
+                        f"same_sizes={sizes[0] == sizes[1]} likelihood_difference={difference:.1e}",
+                        f"rounds={len(rounds)}",
                         f"median_bytes_a_round_and_worker={np.median(rounds) / workers:.0f} all_bytes={sum(rounds)}",
                         flush=True,
                     )

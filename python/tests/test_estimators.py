@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import sympy
 from sklearn.metrics import adjusted_rand_score
@@ -108,7 +109,9 @@ def test_models_pass_to_the_command_line_and_back(tmp_path, command, datasets, p
     model = AutoClass().fit(penguins)
     model.save(tmp_path / "model.json")
     command("predict", tmp_path / "model.json", table, "--out", tmp_path / "scored")
-    np.testing.assert_array_equal(pd.read_csv(tmp_path / "scored/memberships.csv")["class"] - 1, model.labels_)
+    np.testing.assert_array_equal(
+        pl.read_csv(tmp_path / "scored/memberships.csv", infer_schema_length=1)["class"] - 1, model.labels_
+    )
     command("cluster", table, "--ignore", "species", "--out", tmp_path / "fitted")
     np.testing.assert_array_equal(load(tmp_path / "fitted").predict_proba(penguins), model.predict_proba(penguins))
 

@@ -99,8 +99,9 @@ impl<'a> Writer<'a> {
 /// Appends a comma and `weight` to six decimals, less trailing zeros. It is ten times as fast as `write!`.
 pub fn push_weight(text: &mut Vec<u8>, weight: f64) {
     match (weight * 1e6 + 0.5) as u32 {
-        0 => text.extend(b",0"),
-        1_000_000.. => text.extend(b",1"),
+        // With no point, polars and DuckDB would take a column whose first rows are sure for whole numbers.
+        0 => text.extend(b",0.0"),
+        1_000_000.. => text.extend(b",1.0"),
         millionths => {
             let digits = [100_000, 10_000, 1_000, 100, 10, 1].map(|place| b'0' + (millionths / place % 10) as u8);
             text.extend(b",0.");
