@@ -5,6 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -57,9 +60,18 @@ pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
     }
 }
 
-/// Writes `value` as indented JSON.
+fn is_packed(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "gz")
+}
+
+/// Writes `value` as indented JSON, or if the name ends in `.gz`, as JSON with no spaces, compressed.
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, |out| {
+        if is_packed(path) {
+            let mut packer = GzEncoder::new(out, Compression::fast());
+            packer.write_all(&serde_json::to_vec(value)?)?;
+            return packer.try_finish();
+        }
         serde_json::to_writer_pretty(&mut *out, value)?;
         writeln!(out)
     })
@@ -113,6 +125,7 @@ impl Saved {
         let place = path.display().to_string();
         let mut bytes = Vec::new();
         File::open(path)
+            .map(|file| if is_packed(path) { Box::new(GzDecoder::new(file)) as Box<dyn Read> } else { Box::new(file) })
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|cause| Error::input(&place, cause))?;
         if bytes.len() as u64 > MOST_BYTES {

@@ -40,6 +40,9 @@ pub(super) fn check(text: RuleText, vocabularies: &[&'static Vocabulary]) -> Res
             format!("`{}` cannot work on a {}; write `on: {}`", action.name, kind.name, action.on.join("` or `on: "));
         return Err(mistake("on", &text.on, cause));
     }
+    if !text.then.is_empty() && vocabularies.iter().all(|vocabulary| vocabulary.engine != "concepts") {
+        return Err(mistake("then", "", "only the explorer's rules can go on with `then`; remove it".into()));
+    }
     if !(0.0..=1000.0).contains(&text.worth) {
         return Err(mistake("worth", "", format!("a worth of {} is out of range; use 0 to 1000", text.worth)));
     }

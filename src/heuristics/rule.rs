@@ -24,6 +24,9 @@ pub struct RuleText {
     /// The action's settings.
     #[serde(rename = "with", default, skip_serializing_if = "BTreeMap::is_empty")]
     pub settings: BTreeMap<String, f64>,
+    /// The names of rules that go on at once from what the action makes, each from the last. For the explorer only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<String>,
     /// How good a reason it is, from 0 to 1000.
     pub worth: f64,
     /// The sentence that explains the step. `{slot}` stands for that slot of the frame.
@@ -70,7 +73,7 @@ impl Rule {
 
     /// Whether both rules ask for the very same work, so that each is one more reason for it.
     pub fn same_work(&self, other: &Self) -> bool {
-        self.action() == other.action() && self.settings == other.settings
+        self.action() == other.action() && self.settings == other.settings && self.text.then == other.text.then
     }
 
     /// Whether the rule has something to propose for this frame.
