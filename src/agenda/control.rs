@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::Task;
+use super::{Agenda, Task};
 use crate::frames::{FrameId, Frames};
 use crate::{Error, Result};
 
@@ -86,6 +86,8 @@ pub enum Event<'a> {
     FrameAdded(FrameId),
     /// A round is over.
     RoundDone(Progress),
+    /// The agenda as that round left it, with the tasks that wait.
+    Standing(&'a Agenda),
 }
 
 /// Hears every event, with the frames as they then stand. Engines never print: bars and views listen here.

@@ -132,6 +132,7 @@ impl Agenda {
         }
         engine.review(self.progress(), &mut self.board());
         listener(Event::RoundDone(self.progress()), &self.frames);
+        listener(Event::Standing(self), &self.frames);
         None
     }
 
