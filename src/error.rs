@@ -1,5 +1,6 @@
 //! The one error type. Every message names the place, the cause and, where there is one, the remedy.
 
+use std::io;
 use std::path::PathBuf;
 
 /// The result of anything here that can fail.
@@ -21,13 +22,23 @@ pub enum Error {
     #[error("{0}")]
     Usage(String),
     /// A result could not be written.
-    #[error("cannot write {}: {source}", path.display())]
+    #[error("cannot write {}: {source}{}", path.display(), remedy(source))]
     Write {
         /// The file or folder.
         path: PathBuf,
         /// The system's reason.
-        source: std::io::Error,
+        source: io::Error,
     },
+}
+
+fn remedy(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::{FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    match cause.kind() {
+        StorageFull | QuotaExceeded => "; free some space, or write to another disk",
+        FileTooLarge => "; raise the limit on a file's size (ulimit -f), or write to another disk",
+        PermissionDenied | ReadOnlyFilesystem => "; choose a place that you may write to",
+        _ => "",
+    }
 }
 
 impl Error {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
@@ -10,6 +10,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Error, Result};
 
@@ -75,6 +76,22 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
         serde_json::to_writer_pretty(&mut *out, value)?;
         writeln!(out)
     })
+}
+
+/// A hash of the file's content. `None` if it is no plain file that can be read, or if `is_halted` first.
+pub fn digest(path: &Path, is_halted: impl Fn() -> bool) -> Option<String> {
+    let mut file = BufReader::with_capacity(1 << 16, path.is_file().then(|| File::open(path))?.ok()?);
+    let mut hasher = Xxh3::new();
+    while !is_halted() {
+        let bytes = file.fill_buf().ok()?;
+        let count = bytes.len();
+        if count == 0 {
+            return Some(format!("{:032x}", hasher.digest128()));
+        }
+        hasher.update(bytes);
+        file.consume(count);
+    }
+    None
 }
 
 /// Something that users keep on disk. Its JSON object carries `format` and `version` beside its own fields.

@@ -6,6 +6,7 @@ mod demo;
 mod discover;
 pub mod embedded;
 mod explore;
+mod folder;
 mod inspect;
 mod keys;
 mod laws;
@@ -13,25 +14,33 @@ mod predict;
 mod progress;
 mod session;
 mod stream;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::printable;
 use crate::{Error, Result};
+use folder::{CHECKPOINT, Call, RESULT};
 use session::{Common, Session};
+
+/// What any command may write under `--out`.
+const SHARED_FILES: [&str; 2] = [RESULT, crate::report::FILE];
 
 /// Finds laws and classes in tables, and concepts in mathematics.
 #[derive(Parser)]
 #[command(name = "abduce", version, max_term_width = 110)]
 #[command(before_help = "Examples:
-  abduce demo                                  Watch Kepler's law being found
+  abduce demo --watch                          See Kepler's law being found
   abduce laws planets.csv                      Find the laws in a table
   abduce cluster penguins.csv --out output     Find its classes, and save them
+  abduce discover samples.csv                  Find classes and laws together
+  abduce predict output new.csv                Apply what was saved to new rows
   abduce explore --from numbers                Invent concepts in arithmetic
   abduce batch jobs.yaml --out output          Run many jobs")]
 struct Arguments {
@@ -64,13 +73,19 @@ enum Command {
     /// Invent concepts and conjectures in mathematics
     #[command(before_help = "Examples:
   abduce explore                               Start from sets
-  abduce explore --from numbers --tasks 2000   Start from arithmetic, and do 2,000 tasks")]
+  abduce explore --from numbers --tasks 2000   Start from arithmetic, and do 2,000 tasks
+  abduce explore --watch                       Follow the search, and steer it
+  abduce explore --resume run --out run        Go on with a run that --out saved")]
     Explore(explore::Arguments),
     /// Apply a saved model to new rows
-    #[command(before_help = "Example:
-  abduce predict output/model.json new.csv --out scored")]
+    #[command(before_help = "Examples:
+  abduce predict output new.csv                Print a line of CSV for each row, by the model in output/
+  abduce predict output new.csv --out scored   Save those lines")]
     Predict(predict::Arguments),
-    /// Watch laws being found in the built-in tables
+    /// Find the laws and classes of three built-in tables
+    #[command(before_help = "Examples:
+  abduce demo                                  Print what is found, and how
+  abduce demo --watch                          Follow each search, a task at a time")]
     Demo(demo::Arguments),
     /// Show how a table is read
     #[command(before_help = "Examples:
@@ -87,8 +102,10 @@ enum Command {
     - {name: site, run: cluster, table: sites/*.csv, ignore: [notes]}")]
     Batch(batch::Arguments),
     /// Print a script that completes commands and flags in a shell
-    #[command(before_help = "Example:
-  abduce completions bash > ~/.local/share/bash-completion/completions/abduce")]
+    #[command(before_help = "Examples:
+  abduce completions bash > ~/.local/share/bash-completion/completions/abduce
+  abduce completions zsh > ~/.zfunc/_abduce
+  abduce completions fish > ~/.config/fish/completions/abduce.fish")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -107,6 +124,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     // Without a handler the signals keep their usual effect, which is no reason to refuse the run.
     ctrlc::set_handler(handler).ok();
+    // A limit on the size of files then gives an error that can be reported, where it would kill the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
     run(arguments, interrupt)
 }
 
@@ -114,14 +134,18 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 /// that could not be written, and 2 for a wrong call or unreadable input. Setting `interrupt` ends the run with its
 /// best result so far.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicBool>) -> u8 {
-    let arguments = match Arguments::try_parse_from(arguments) {
+    let Arguments { command, mut common } = match parse(arguments) {
         Ok(arguments) => arguments,
         Err(error) => {
             error.print().ok();
             return error.exit_code() as u8;
         }
     };
-    match Session::run(arguments.common, interrupt, |session| dispatch(&arguments.command, session)) {
+    if common.watch && matches!(command, Command::Predict(_) | Command::Inspect(_) | Command::Completions { .. }) {
+        common.watch = false;
+        writeln!(io::stderr(), "`{}` makes no search, so there is nothing to watch.", command.name()).ok();
+    }
+    match Session::run(command.name(), common, interrupt, |session| dispatch(&command, session)) {
         Ok(is_success) => u8::from(!is_success),
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
@@ -131,27 +155,77 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicB
     }
 }
 
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> std::result::Result<Arguments, clap::Error> {
+    let mut parser = Arguments::command();
+    let matches = parser.try_get_matches_from_mut(arguments)?;
+    let mut arguments = Arguments::from_arg_matches(&matches)?;
+    if let Some((name, matches)) = matches.subcommand() {
+        arguments.common.call = parser.find_subcommand(name).map(|command| call(command, matches)).unwrap_or_default();
+    }
+    Ok(arguments)
+}
+
+fn call(command: &clap::Command, matches: &ArgMatches) -> Call {
+    /// The flags that change how a run is done or shown, and not what it finds.
+    const MANNERS: [&str; 9] = ["json", "out", "threads", "memory", "quiet", "watch", "log", "export", "explain"];
+    let values =
+        |flag: &Arg| Vec::from_iter(matches.try_get_raw(flag.get_id().as_str()).into_iter().flatten().flatten());
+    let flags = command.get_arguments().filter(|flag| !MANNERS.contains(&flag.get_id().as_str()));
+    let settings = format!("{:?}", Vec::from_iter(flags.map(values)));
+    let inputs = command.get_positionals().flat_map(values).map(Into::into).collect();
+    Call { settings: format!("{:016x}", xxh3_64(settings.as_bytes())), inputs }
+}
+
 /// Whether the reader of standard output has left, as `head` does. That is no failure.
 fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Write { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
 }
 
+impl Command {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Laws(_) => "laws",
+            Self::Cluster(_) => "cluster",
+            Self::Discover(_) => "discover",
+            Self::Explore(_) => "explore",
+            Self::Predict(_) => "predict",
+            Self::Demo(_) => "demo",
+            Self::Inspect(_) => "inspect",
+            Self::Batch(_) => "batch",
+            Self::Completions { .. } => "completions",
+        }
+    }
+}
+
+fn run_batch(arguments: &batch::Arguments, session: &Session, courier: Option<&batch::Courier<'_>>) -> Result<bool> {
+    let run = || batch::run(arguments, session, courier);
+    if arguments.check { run() } else { session.in_place("batch", &SHARED_FILES, batch::SUMMARY_FILE, run) }
+}
+
 /// Runs a command, and says whether every part of it succeeded.
 fn dispatch(command: &Command, session: &Session) -> Result<bool> {
+    use cluster::{MEMBERSHIPS, MODEL};
+    use laws::{LATEX, PREDICTIONS, PYTHON};
+
+    // The files are named so that one of the user's that is in the way is noticed before a long search, and not after.
+    let writing = |own: &[&str], run: &dyn Fn(&Session) -> Result<()>| {
+        session.drafting(command.name(), &[&SHARED_FILES, own].concat(), run).map(|()| true)
+    };
     match command {
-        Command::Batch(arguments) => return batch::run(arguments, session, None),
-        Command::Laws(arguments) => laws::run(arguments, session),
-        Command::Cluster(arguments) => cluster::run(arguments, session),
-        Command::Discover(arguments) => discover::run(arguments, session),
-        Command::Explore(arguments) => explore::run(arguments, session),
-        Command::Predict(arguments) => predict::run(arguments, session),
-        Command::Demo(arguments) => demo::run(arguments, session),
-        Command::Inspect(arguments) => inspect::run(arguments, session),
+        Command::Laws(given) => writing(&[MODEL, LATEX, PYTHON], &|session| laws::run(given, session)),
+        Command::Cluster(given) => writing(&[MODEL, MEMBERSHIPS, CHECKPOINT], &|session| cluster::run(given, session)),
+        Command::Discover(given) => writing(&[MODEL, MEMBERSHIPS], &|session| discover::run(given, session)),
+        Command::Explore(given) => {
+            writing(&[explore::RUN_FILE, explore::LEARNED_FILE], &|session| explore::run(given, session))
+        }
+        Command::Predict(given) => writing(&[MEMBERSHIPS, PREDICTIONS], &|session| predict::run(given, session)),
+        Command::Demo(given) => writing(&[], &|session| demo::run(given, session)),
+        Command::Inspect(given) => writing(&[], &|session| inspect::run(given, session)),
+        Command::Batch(given) => run_batch(given, session, None),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "abduce", &mut script);
-            session::print(|out| out.write_all(&script))
+            session::print(|out| out.write_all(&script)).map(|()| true)
         }
-    }?;
-    Ok(true)
+    }
 }

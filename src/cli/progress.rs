@@ -13,12 +13,15 @@ const PATIENCE: Duration = Duration::from_millis(300);
 const LENGTH: u64 = 1000;
 
 impl Session {
-    /// A listener that draws the bar, and clears it when dropped. It shows the worthiest frame of kind `shown`.
+    /// A listener that draws the bar, and clears it when dropped, or under `--watch` feeds the live view. It shows the
+    /// worthiest frames of kind `shown`.
     pub fn progress(&self, shown: &'static str) -> impl FnMut(Event<'_>, &Frames) + use<> {
         let (start, deadline, quiet) = (Instant::now(), self.control.deadline, self.flags.quiet);
         let mut bar: Option<ProgressBar> = None;
         let mut best: Option<FrameId> = None;
+        let mut recorder = self.flags.recorder.as_ref().map(|recorder| recorder.listener(shown));
         move |event, frames| match event {
+            _ if let Some(record) = &mut recorder => record(event, frames),
             Event::FrameAdded(id) if frames[id].body().kind() == shown => {
                 best = best.filter(|&best| frames[best].worth > frames[id].worth).or(Some(id));
             }

@@ -2,13 +2,17 @@
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use clap::ValueHint;
 use serde::Serialize;
 
+use super::folder::{CHECKPOINT, Call, Folder, RESULT};
+use super::is_closed_pipe;
+use super::watch::{Audience, Recorder};
 use crate::agenda::Control;
 use crate::heuristics::Heuristics;
 use crate::text::printable;
@@ -23,7 +27,7 @@ pub struct Common {
     #[arg(long, global = true)]
     pub json: bool,
     /// Write the run's files in this folder
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
     /// Stop after this long with the best result so far, in place of the default budget of work
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
@@ -35,11 +39,19 @@ pub struct Common {
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
     /// Use the YAML rules of this folder in place of the built-in ones
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub heuristics: Option<PathBuf>,
     /// Show no progress
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// Follow the search in a live view: the agenda, the task in hand and the best findings
+    #[arg(long, global = true)]
+    pub watch: bool,
+    #[arg(skip)]
+    pub call: Call,
+    /// Where searches report under `--watch`.
+    #[arg(skip)]
+    pub recorder: Option<Recorder>,
 }
 
 fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
@@ -48,12 +60,26 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 /// The checked settings of one call.
+#[derive(Clone)]
 pub struct Session {
+    /// Within [`Session::drafting`], `out` is the draft folder.
     pub flags: Common,
     pub control: Control,
     pub heuristics: Heuristics,
-    /// Stands in for standard output, in a job of a batch.
-    captured: Option<Mutex<Captured>>,
+    /// The folder that the user named.
+    home: Option<PathBuf>,
+    /// Whether it is a job of a batch, which prints nothing.
+    is_job: bool,
+    held: Arc<Mutex<Held>>,
+}
+
+/// Output that waits until the files are in place and the live view is closed.
+#[derive(Default)]
+struct Held {
+    captured: Captured,
+    /// For standard output, and for standard error.
+    ending: Vec<u8>,
+    notes: String,
 }
 
 /// What a command would have printed, with and without `--json`.
@@ -71,15 +97,25 @@ impl Common {
         Control { seed: self.seed, deadline: self.time_limit.map(ending), interrupt }
     }
 
+    /// Has this job's search shown in the live view of its `batch`, if there is one.
+    pub fn share_view(&mut self, batch: &Self, job: &str) {
+        self.recorder = batch.recorder.as_ref().map(|recorder| recorder.of(job));
+    }
+
     pub fn load_heuristics(&self) -> Result<Heuristics> {
         self.heuristics.as_deref().map_or_else(|| Ok(Heuristics::default()), Heuristics::from_folder)
     }
 }
 
 impl Session {
-    /// Runs `command` under these flags, on a thread pool of its own.
+    fn new(flags: Common, control: Control, heuristics: Heuristics, is_job: bool) -> Self {
+        Self { home: flags.out.clone(), flags, control, heuristics, is_job, held: Arc::default() }
+    }
+
+    /// Runs the `command` of this `name` under these flags, on a thread pool of its own, and prints its result.
     pub fn run<T: Send>(
-        flags: Common,
+        name: &str,
+        mut flags: Common,
         interrupt: Arc<AtomicBool>,
         command: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
@@ -88,53 +124,122 @@ impl Session {
         if threads > MOST_THREADS {
             return Err(Error::Usage(format!("--threads {threads} is past the limit of {MOST_THREADS}")));
         }
-        // Better to say so now than after a long search.
-        let nearest = flags.out.iter().flat_map(|out| out.ancestors()).find(|path| path.exists());
-        if let Some(file) = nearest.filter(|path| !path.is_dir()) {
-            let source = io::Error::new(io::ErrorKind::NotADirectory, "it is a file, and --out needs a folder");
-            return Err(Error::Write { path: file.to_owned(), source });
-        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
         let pool = pool.map_err(|cause| Error::Usage(format!("cannot start the threads: {cause}; lower --threads")))?;
-        pool.install(|| command(&Self { flags, control, heuristics, captured: None }))
+        let view = flags.watch.then(|| Audience::gather(format!("abduce {name}"), control.clone()));
+        let (is_quiet, audience) = (
+            flags.quiet,
+            view.transpose()?.map(|(audience, recorder)| {
+                (flags.recorder, flags.quiet) = (Some(recorder), true);
+                audience
+            }),
+        );
+        let session = Self::new(flags, control, heuristics, false);
+        let outcome = pool.install(|| command(&session));
+        let Held { ending, notes, .. } = std::mem::take(&mut *session.held());
+        drop(session);
+        let watched = audience.map_or(Ok(()), |audience| audience.close(outcome.is_err()));
+        let printed = print(|out| out.write_all(&ending))
+            .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) });
+        if !is_quiet {
+            write!(io::stderr(), "{}", printable(&notes)).ok();
+        }
+        outcome.and_then(|value| printed.and(watched).map(|()| value))
     }
 
     /// The session of a job in a batch. It shows no progress, and keeps what it would print.
     pub fn capturing(flags: Common, heuristics: Heuristics, interrupt: Arc<AtomicBool>) -> Self {
-        let (control, flags) = (flags.control(interrupt), Common { json: false, quiet: true, ..flags });
-        Self { flags, control, heuristics, captured: Some(Mutex::default()) }
+        let control = flags.control(interrupt);
+        Self::new(Common { json: false, quiet: true, ..flags }, control, heuristics, true)
     }
 
     pub fn into_captured(self) -> Captured {
-        self.captured.unwrap_or_default().into_inner().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut self.held().captured)
     }
 
-    /// Changes what has been captured, and says whether this session captures.
-    fn capture(&self, change: impl FnOnce(&mut Captured)) -> bool {
-        self.captured.as_ref().map(|kept| change(&mut kept.lock().unwrap_or_else(PoisonError::into_inner))).is_some()
+    fn held(&self) -> MutexGuard<'_, Held> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Prints text for people, unless `--json` has claimed standard output.
-    pub fn say(&self, text: &str) -> Result<()> {
-        let line = || printable(text.trim_end()) + "\n";
-        let is_taken = self.flags.json || self.capture(|kept| kept.text += &line());
-        if is_taken { Ok(()) } else { print(|out| out.write_all(line().as_bytes())) }
+    /// Runs the `command` of this `name` with `--out` turned to a draft folder, and then puts all its files in place, or
+    /// none if one could not be written. `files` are those that it is known to write.
+    pub fn drafting(&self, name: &str, files: &[&str], command: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let Some(out) = &self.home else { return command(self) };
+        let folder = Folder::check(out, name, files, &self.flags.call)?;
+        let draft = folder.draft()?;
+        let mut drafter = self.clone();
+        drafter.flags.out = Some(draft.path.clone());
+        let outcome = match command(&drafter) {
+            Err(error @ Error::Write { .. }) => Err(error),
+            outcome => {
+                let kept = folder.publish(&draft, self.control.interrupt.load(Ordering::Relaxed));
+                kept.map(|kept| self.note_move(kept.as_deref())).and(outcome)
+            }
+        };
+        outcome.map_err(|error| folder.renamed(error, &draft))
     }
 
-    /// Prints the result as JSON or as text.
-    pub fn show(&self, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        self.capture(|kept| kept.result = serde_json::to_value(result).unwrap_or_default());
-        if self.flags.json {
-            print(|out| serde_json::to_writer(&mut *out, result).map_err(io::Error::from).and_then(|()| writeln!(out)))
-        } else {
-            self.say(&text())
+    /// Like [`Session::drafting`], for a command that writes in `--out` as it goes, and itself looks after the file `own`.
+    pub fn in_place<T>(&self, name: &str, files: &[&str], own: &str, command: impl FnOnce() -> Result<T>) -> Result<T> {
+        let Some(out) = &self.home else { return command() };
+        let folder = Folder::check(out, name, files, &self.flags.call)?;
+        self.note_move(folder.make_way()?.as_deref());
+        match command() {
+            Err(refusal @ (Error::Input { .. } | Error::Usage(_))) => Err(refusal),
+            outcome => {
+                let recorded = folder.record(out, files.iter().copied().chain([own]), false);
+                outcome.and_then(|value| recorded.map(|()| value))
+            }
         }
+    }
+
+    fn note_move(&self, kept: Option<&Path>) {
+        self.held().notes.extend(kept.map(|to| format!("The earlier results are now in {}.\n", to.display())));
+    }
+
+    /// Where a search keeps its checkpoint: in the folder that the user named, and not in the draft.
+    pub fn checkpoint(&self) -> Option<PathBuf> {
+        self.home.as_ref().map(|out| out.join(CHECKPOINT))
+    }
+
+    /// Prints text for people now, unless `--json` has claimed standard output.
+    pub fn say(&self, text: &str) -> Result<()> {
+        if self.is_job || self.flags.watch {
+            self.hold(text);
+        } else if !self.flags.json {
+            print(|out| writeln!(out, "{}", printable(text.trim_end())))?;
+        }
+        Ok(())
+    }
+
+    fn hold(&self, text: &str) {
+        let line = printable(text.trim_end()) + "\n";
+        if self.is_job {
+            self.held().captured.text += &line;
+        } else if !self.flags.json {
+            self.held().ending.extend(line.bytes());
+        }
+    }
+
+    /// Prints the result as JSON or as text, once the command has ended.
+    pub fn show(&self, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        if self.is_job {
+            self.held().captured.result = serde_json::to_value(result).unwrap_or_default();
+        }
+        if self.flags.json {
+            let ending = &mut self.held().ending;
+            serde_json::to_writer(&mut *ending, result).map_err(|cause| unprinted(cause.into()))?;
+            ending.push(b'\n');
+        } else {
+            self.hold(&text());
+        }
+        Ok(())
     }
 
     /// Ends a command: prints the result as JSON or as text, and under `--out` saves it as `result.json`.
     pub fn finish(&self, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        // Neither a full disk nor a closed pipe may cost the user the other copy.
-        let saved = self.flags.out.iter().try_for_each(|out| store::write_json(&out.join("result.json"), result));
+        // A full disk must not cost the user the printed copy.
+        let saved = self.flags.out.iter().try_for_each(|out| store::write_json(&out.join(RESULT), result));
         saved.and(self.show(result, text))
     }
 }
@@ -142,5 +247,9 @@ impl Session {
 /// Writes to standard output.
 pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    fill(&mut out).and_then(|()| out.flush()).map_err(|source| Error::Write { path: "standard output".into(), source })
+    fill(&mut out).and_then(|()| out.flush()).map_err(unprinted)
+}
+
+fn unprinted(source: io::Error) -> Error {
+    Error::Write { path: "standard output".into(), source }
 }

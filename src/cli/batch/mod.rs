@@ -27,7 +27,7 @@ use crate::{Error, Result, store};
 use job::{Job, Outcome, Status};
 pub use order::{Courier, carry_out};
 
-const SUMMARY_FILE: &str = "summary.csv";
+pub const SUMMARY_FILE: &str = "summary.csv";
 const SUMMARY_HEADER: &str = "job,run,status,seconds,found,error\n";
 /// Past so many jobs, the screen lists only those that did not finish.
 const MOST_SHOWN: usize = 50;
@@ -38,7 +38,7 @@ pub struct Arguments {
     jobs: PathBuf,
     /// Check the file and list its jobs, but run none
     #[arg(long)]
-    check: bool,
+    pub check: bool,
     /// Run every job, even those that are unchanged
     #[arg(long)]
     force: bool,

@@ -226,6 +226,7 @@ impl Planner<'_> {
             flags.seed = self.session.flags.seed;
         }
         flags.out = self.session.flags.out.as_ref().map(|out| out.join(&name));
+        flags.share_view(&self.session.flags, &name);
         if !self.rules.contains_key(&flags.heuristics) {
             let loaded = flags.load_heuristics();
             self.rules

@@ -25,7 +25,6 @@ use crate::text::suggestion;
 pub const MODEL: &str = "model.json";
 /// The name of the rows' memberships under `--out`.
 pub const MEMBERSHIPS: &str = "memberships.csv";
-const CHECKPOINT: &str = "checkpoint.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -156,7 +155,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let read = start.elapsed().as_secs_f64();
 
     let out = session.flags.out.as_deref();
-    let path = out.map(|out| out.join(CHECKPOINT));
+    let path = session.checkpoint();
     let mut save = |checkpoint: &Checkpoint| path.iter().try_for_each(|path| checkpoint.save(path));
     // A checkpoint that cannot be used costs only time, so the run begins again without complaint.
     let saved = path.as_deref().and_then(|path| Saved::open(path).ok()?.parse().ok());
@@ -171,7 +170,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
             blocks.iter().try_for_each(|block| writer.write(&*block?).map(drop))
         })?;
         if found.report.stop == crate::agenda::Stop::Finished {
-            std::fs::remove_file(out.join(CHECKPOINT)).ok();
+            session.checkpoint().map(std::fs::remove_file);
         }
         Ok(())
     };

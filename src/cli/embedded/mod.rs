@@ -123,7 +123,7 @@ impl Call {
     fn session<T: Send>(&self, work: impl FnOnce(&Session) -> Result<T> + Send) -> Result<T> {
         let mut flags: Common = self.flags()?;
         (flags.quiet, flags.threads) = (true, self.threads.and_then(NonZeroUsize::new).or(flags.threads));
-        Session::run(flags, self.interrupt.clone(), work)
+        Session::run("", flags, self.interrupt.clone(), work)
     }
 
     /// Does `work` on threads of this call's own. None outlives it, so the host may fork.
@@ -156,7 +156,7 @@ impl Call {
             ("batch", input) => {
                 let courier = if let Input::Courier(courier) = input { Some(courier) } else { None };
                 let own = Session::capturing(session.flags.clone(), session.heuristics.clone(), self.interrupt.clone());
-                batch::run(&self.flags()?, &own, courier)?;
+                super::run_batch(&self.flags()?, &own, courier)?;
                 Ok(Outcome::batch(own.into_captured()))
             }
             (command, _) => Err(Error::Usage(format!("`{command}` cannot be run this way"))),

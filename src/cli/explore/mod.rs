@@ -2,8 +2,6 @@
 
 mod narrate;
 mod panes;
-#[path = "../watch/mod.rs"]
-mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -11,14 +9,14 @@ use serde::Serialize;
 
 pub use narrate::summary;
 
-use super::Session;
+use super::{Session, watch};
 use crate::concepts::{Exploration, SavedRun, Settings, Start, VOCABULARY};
 use crate::heuristics::RuleText;
 use crate::store::{self, Saved, Stored};
 use crate::{Error, Result};
 
-const RUN_FILE: &str = "run.json";
-const LEARNED_FILE: &str = "learned.yaml";
+pub const RUN_FILE: &str = "run.json";
+pub const LEARNED_FILE: &str = "learned.yaml";
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -14,6 +14,11 @@ use crate::laws::{self, Findings, Law, Settings};
 use crate::store::{self, Stored};
 use crate::table::{ReadOptions, Table};
 
+/// The names of the exports and of the predictions under `--out`.
+pub const LATEX: &str = "laws.tex";
+pub const PYTHON: &str = "laws.py";
+pub const PREDICTIONS: &str = "predictions.csv";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The table, or - for standard input
@@ -55,7 +60,7 @@ pub fn find(table: &Table, settings: &Settings, session: &Session) -> Result<Fin
 pub fn save(findings: &Findings, session: &Session) -> Result<()> {
     let Some(out) = &session.flags.out else { return Ok(()) };
     findings.model().save(&out.join(super::cluster::MODEL))?;
-    for (name, notation) in [("laws.tex", Notation::Latex), ("laws.py", Notation::Python)] {
+    for (name, notation) in [(LATEX, Notation::Latex), (PYTHON, Notation::Python)] {
         store::write(&out.join(name), |file| file.write_all(export(findings, notation).as_bytes()))?;
     }
     Ok(())

@@ -52,7 +52,7 @@ pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Ses
         })?;
         Ok(summary)
     };
-    session.stream("predictions.csv", stream, Summary::text)
+    session.stream(super::PREDICTIONS, stream, Summary::text)
 }
 
 fn write(

@@ -7,7 +7,8 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
-use super::{SPEEDS, Subject, View};
+use super::scene::{Card, Scene};
+use super::view::{Source, View};
 use crate::agenda::Stop;
 use crate::text::printable;
 
@@ -30,8 +31,8 @@ pub fn pane(title: &str, has_focus: bool) -> Block<'static> {
     Block::bordered().border_type(BorderType::Rounded).border_style(border).padding(Padding::horizontal(1)).title(title)
 }
 
-pub(super) fn all(frame: &mut Frame<'_>, view: &View, subject: &mut impl Subject) {
-    let hints = hint_lines(subject, frame.area().width);
+pub(super) fn all(frame: &mut Frame<'_>, view: &View, scene: &Scene, source: &mut impl Source) {
+    let hints = hint_lines(source, frame.area().width);
     let footer = Length((hints.len() as u16).min(1 + frame.area().height / 8));
     let [header, body, footer] = Layout::vertical([Length(1), Fill(1), footer]).areas(frame.area());
     let [in_hand, agenda, own] = if body.width >= WIDE {
@@ -46,16 +47,16 @@ pub(super) fn all(frame: &mut Frame<'_>, view: &View, subject: &mut impl Subject
         let agenda = if body.height >= TALL { 6 } else { 0 };
         Layout::vertical([Length(6.min(body.height / 2)), Length(agenda), Fill(1)]).areas(body)
     };
-    frame.render_widget(status(view, subject), header);
-    draw_in_hand(frame, in_hand, view, subject);
-    draw_agenda(frame, agenda, subject);
-    subject.draw(frame, own);
+    frame.render_widget(status(view, scene), header);
+    draw_in_hand(frame, in_hand, scene.in_hand.as_ref());
+    draw_agenda(frame, agenda, &scene.waiting);
+    source.draw(frame, own);
     frame.render_widget(Paragraph::new(hints), footer);
 }
 
 /// The keys and what they do, on as many lines as they need.
-fn hint_lines(subject: &impl Subject, width: u16) -> Vec<Line<'static>> {
-    let (own_hints, is_modal) = subject.hints();
+fn hint_lines(source: &impl Source, width: u16) -> Vec<Line<'static>> {
+    let (own_hints, is_modal) = source.hints();
     let mut lines: Vec<Line<'static>> = Vec::new();
     for (key, does) in HINTS.iter().filter(|_| !is_modal).chain(own_hints) {
         let hint = Line::from_iter([format!(" {key}").cyan(), format!(" {does} ").into()]);
@@ -67,47 +68,35 @@ fn hint_lines(subject: &impl Subject, width: u16) -> Vec<Line<'static>> {
     lines
 }
 
-fn status(view: &View, subject: &impl Subject) -> Line<'static> {
-    let progress = subject.agenda().progress();
-    let pace = match (view.ended, SPEEDS[view.speed]) {
-        (Some(Stop::Budget), _) => "budget spent".yellow(),
-        (Some(_), _) => "finished".yellow(),
+fn status(view: &View, scene: &Scene) -> Line<'static> {
+    let pace = match (view.ended, view.speed) {
+        (Some(Stop::Budget), _) => "budget spent; q shows the result".yellow(),
+        (Some(_), _) => "finished; q shows the result".yellow(),
         _ if view.is_paused => "paused".yellow(),
         (_, f64::INFINITY) => "full speed".green(),
         (_, speed) => format!("{speed} a second").green(),
     };
-    Line::from_iter([
-        format!(" {} ", view.title).bold(),
-        format!(" {} tasks done, {} waiting  ", progress.tasks, progress.waiting).into(),
-        pace,
-    ])
+    Line::from_iter([safe(format!(" {} ", scene.title)).bold(), format!(" {}  ", scene.count).into(), pace])
 }
 
-fn draw_in_hand(frame: &mut Frame<'_>, area: Rect, view: &View, subject: &impl Subject) {
-    let Some((task, made)) = &view.in_hand else { return frame.render_widget(pane("Task in hand", false), area) };
-    let mut lines = vec![Line::from_iter([
-        safe(task.rule.action()).yellow().bold(),
-        " ".into(),
-        safe(subject.words(task.frame).0).bold(),
-    ])];
-    lines.extend(task.reasons(subject.agenda().frames()).iter().map(|reason| Line::from(safe(subject.reason(reason)))));
-    lines.extend(
-        made.iter().take(area.height.into()).map(|&id| Line::from(safe(format!("→ {}", subject.words(id).1)).green())),
-    );
-    if made.is_empty() {
+fn draw_in_hand(frame: &mut Frame<'_>, area: Rect, task: Option<&Card>) {
+    let Some(task) = task else { return frame.render_widget(pane("Task in hand", false), area) };
+    let mut lines = vec![Line::from_iter([task.action.yellow().bold(), " ".into(), safe(&task.words).bold()])];
+    lines.extend(task.reasons.iter().map(|reason| Line::from(safe(reason))));
+    lines.extend(task.made.iter().map(|made| Line::from(safe(format!("→ {made}")).green())));
+    if task.made.is_empty() {
         lines.push("→ nothing new".dark_gray().into());
     }
     let block = pane(&format!("Task in hand: {}", task.number), false);
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }).block(block), area);
 }
 
-fn draw_agenda(frame: &mut Frame<'_>, area: Rect, subject: &impl Subject) {
+fn draw_agenda(frame: &mut Frame<'_>, area: Rect, waiting: &[Card]) {
     let mut lines = Vec::new();
-    for task in subject.agenda().waiting(usize::from(area.height / 2)) {
-        let (priority, action) = (format!("{:.0} ", task.priority).cyan(), safe(task.rule.action()).yellow());
-        lines.push(Line::from_iter([priority, action, " ".into(), safe(subject.words(task.frame).0)]));
-        let reasons = task.reasons(subject.agenda().frames());
-        lines.extend(reasons.iter().map(|reason| Line::from(safe(subject.reason(reason)).dim())));
+    for task in waiting {
+        let priority = format!("{:.0} ", task.priority).cyan();
+        lines.push(Line::from_iter([priority, task.action.yellow(), " ".into(), safe(&task.words)]));
+        lines.extend(task.reasons.iter().map(|reason| Line::from(safe(reason).dim())));
     }
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }).block(pane("Agenda", false)), area);
 }

@@ -10,6 +10,8 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event};
 use ratatui::crossterm::{cursor, execute, terminal};
 
+use crate::{Error, Result};
+
 /// Standard error, with its failures ignored. Ratatui would report them there, and panic, if the terminal had gone.
 pub struct Lenient(BufWriter<Stderr>);
 
@@ -30,11 +32,25 @@ pub struct Screen {
     is_open: Arc<AtomicBool>,
 }
 
+fn refusal(cause: impl std::fmt::Display) -> Error {
+    Error::Usage(format!("--watch needs a terminal: {cause}; run it in one, or leave out --watch"))
+}
+
 impl Screen {
-    pub fn open() -> io::Result<Self> {
-        if !io::stderr().is_terminal() {
-            return Err(io::Error::other("standard error is not one"));
+    /// Fails if there is no terminal to draw on.
+    pub fn check() -> Result<()> {
+        match std::env::var_os("TERM") {
+            _ if !io::stderr().is_terminal() => Err(refusal("standard error is not one")),
+            Some(kind) if kind == "dumb" => Err(refusal("this one cannot move its cursor")),
+            _ => Ok(()),
         }
+    }
+
+    pub fn open() -> Result<Self> {
+        Self::check().and_then(|()| Self::take().map_err(refusal))
+    }
+
+    fn take() -> io::Result<Self> {
         let ((sender, inputs), is_open) = (mpsc::channel(), Arc::new(AtomicBool::new(true)));
         let terminal = Terminal::new(CrosstermBackend::new(Lenient(BufWriter::new(io::stderr()))))?;
         let screen = Self { terminal, inputs, is_open: is_open.clone() };
@@ -49,7 +65,7 @@ impl Screen {
         // Polling a terminal that has been closed never returns, so it is left to a thread that nobody waits for.
         std::thread::Builder::new().spawn(move || -> io::Result<()> {
             while is_open.load(Ordering::Relaxed) {
-                if event::poll(super::TICK)? {
+                if event::poll(super::view::TICK)? {
                     sender.send(event::read()?).ok();
                 }
             }
