@@ -7,7 +7,7 @@ use abduce::concepts::{Exploration, Settings};
 use serde_json::Value;
 
 static SAVED: LazyLock<Value> = LazyLock::new(|| {
-    let settings = Settings { tasks: Some(24), ..Settings::default() };
+    let settings = Settings { tasks: Some(12), ..Settings::default() };
     let mut exploration = Exploration::new(&settings, &Default::default(), Default::default()).unwrap();
     exploration.run(&mut |_, _| {});
     serde_json::to_value(exploration.save()).unwrap()
@@ -15,7 +15,7 @@ static SAVED: LazyLock<Value> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(saved) = abduce_fuzz::edited(&SAVED, bytes) else { return };
-    let settings = Settings { tasks: Some(8), ..Settings::default() };
+    let settings = Settings { tasks: Some(4), ..Settings::default() };
     if let Ok(exploration) = Exploration::resume(saved, &settings, &Default::default(), abduce_fuzz::hurried()) {
         abduce_fuzz::explore(exploration);
     }

@@ -34,7 +34,7 @@ fn watch(before: &str, call: &[&str], script: &[(&str, &str)]) -> (String, Value
     let shown = String::from_utf8_lossy(&shown);
     assert!(child.wait().unwrap().success(), "{shown}");
     let (view, after) = shown.split_once(LEAVE).expect("the view leaves its screen");
-    assert!(after.contains(" icanon") && after.contains(" echo "), "{after}");
+    assert!(["icanon", "echo"].iter().all(|mode| after.split_whitespace().any(|word| word == *mode)), "{after}");
     let mut result: Value = serde_json::from_slice(&std::fs::read(result).unwrap()).unwrap();
     result.as_object_mut().unwrap().remove("seconds");
     (view.to_owned(), result)
