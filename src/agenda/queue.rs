@@ -35,8 +35,8 @@ pub struct QueueState {
     pub accounts: Vec<(String, Account)>,
     /// Each task that has been done and has no slice waiting: its frame, and its rule's place in `accounts`.
     pub done: Vec<(FrameId, usize)>,
-    /// Each task that is waiting for a later slice: its frame, its rule's place in `accounts`, and the step.
-    pub begun: Vec<(FrameId, usize, u64)>,
+    /// Each task that is waiting, in the order that breaks ties: its frame, its rule's place, its step and its zeal.
+    pub waiting: Vec<(FrameId, usize, u64, f64)>,
 }
 
 struct Lane {
@@ -104,6 +104,9 @@ impl Queue {
 
     /// Moves the waiting tasks of a frame whose worth has changed.
     pub fn reprice(&mut self, id: FrameId, frames: &Frames) {
+        if self.blind {
+            return;
+        }
         for work in 0..self.lanes.len() {
             if self.slots.get(&(id, work)).is_some_and(|slot| slot.ticket.is_some()) {
                 self.enqueue((id, work), frames);
@@ -207,15 +210,15 @@ impl Queue {
     pub fn state(&self) -> QueueState {
         let accounts = self.accounts().map(|(rule, account)| (rule.text().name.clone(), account)).collect();
         let mut state = QueueState { accounts, ..QueueState::default() };
-        for (&(frame, _), slot) in &self.slots {
+        let mut slots = Vec::from_iter(&self.slots);
+        slots.sort_unstable_by_key(|&(&key, slot)| (slot.ticket, key));
+        // A task that several rules have proposed is listed once for each.
+        for (&(frame, _), slot) in slots {
             match slot.ticket {
-                None => state.done.push((frame, slot.lanes[0])),
-                Some(_) if slot.step > 0 => state.begun.push((frame, slot.lanes[0], slot.step)),
-                Some(_) => {}
+                None => state.done.extend(slot.lanes.iter().map(|&lane| (frame, lane))),
+                Some(_) => state.waiting.extend(slot.lanes.iter().map(|&lane| (frame, lane, slot.step, slot.zeal))),
             }
         }
-        state.done.sort_unstable();
-        state.begun.sort_unstable();
         state
     }
 
@@ -227,12 +230,17 @@ impl Queue {
                 self.lanes[lane].account = *account;
             }
         }
-        let done = state.done.iter().map(|&(frame, rule)| (frame, rule, 0));
-        for (frame, rule, step) in done.chain(state.begun.iter().copied()).filter(|task| task.0 < frames.next_id()) {
-            let Some(&Some(lane)) = lanes.get(rule) else { continue };
+        let done = state.done.iter().map(|&(frame, rule)| ((frame, rule, 0, 1.0), false));
+        for ((frame, rule, step, zeal), waits) in done.chain(state.waiting.iter().map(|&task| (task, true))) {
+            let Some(&Some(lane)) = lanes.get(rule).filter(|_| frame < frames.next_id()) else { continue };
+            // A rule that has been edited since may no longer propose the task, or even work on that kind of frame.
+            let (rule, body) = (&self.lanes[lane].rule, frames[frame].body());
+            if waits && (rule.text().on != body.kind() || (step == 0 && !rule.applies(body))) {
+                continue;
+            }
             let key = (frame, self.lanes[lane].work);
-            self.slots.insert(key, Slot { lanes: vec![lane], step, zeal: 1.0, ticket: None });
-            if step > 0 {
+            self.slots.entry(key).or_insert(Slot { lanes: Vec::new(), step, zeal, ticket: None }).lanes.push(lane);
+            if waits {
                 self.enqueue(key, frames);
             }
         }
