@@ -130,11 +130,18 @@ rules:
     because: "Hold one argument of {name} at its smallest telling value."
   - name: fix-third-example
     on: operation
-    if: [growing, not idempotent]
+    if: [not idempotent, not selective, share = 1]
     do: fix
     with: {example: 3}
     worth: 520
     because: "Hold one argument of {name} at another small value."
+  - name: fix-fourth-example
+    on: operation
+    if: [not idempotent, not selective, share = 1]
+    do: fix
+    with: {example: 4}
+    worth: 420
+    because: "Hold one argument of {name} at a slightly larger value."
   - name: feed-back-two
     on: operation
     if: [growing, commutative, not idempotent]
@@ -211,6 +218,13 @@ rules:
     with: {rank: 3}
     worth: 650
     because: "Look at the numbers for which {name} is only a little larger."
+  - name: fourth-least-cases
+    on: function
+    if: [not increasing, not growing]
+    do: extremes
+    with: {rank: 4}
+    worth: 480
+    because: "Look at the numbers for which {name} takes its fourth value."
   - name: record-cases
     on: function
     if: [not increasing, not regular]
@@ -375,6 +389,24 @@ rules:
     do: interleave
     worth: 500
     because: "{name} may fall in every gap of a sparser class."
+  - name: ask-for-a-polynomial
+    on: function
+    if: [stepwise, regular, increasing]
+    do: closed-form
+    worth: 800
+    because: "{name} is reached step by step, yet rises smoothly, so hand its values to the law finder."
+  - name: ask-for-an-exponential
+    on: function
+    if: [stepwise, increasing, known > 25, known < 70]
+    do: closed-form
+    worth: 650
+    because: "{name} is reached step by step, and soon overflows, so hand its values to the law finder."
+  - name: ask-for-a-growth-rate
+    on: function
+    if: [stepwise, rising, not regular, known >= 100, variety > 30]
+    do: growth-rate
+    worth: 650
+    because: "{name} rises unevenly, so ask the law finder for its trend."
   - name: seek-a-counterexample
     on: conjecture
     do: attack

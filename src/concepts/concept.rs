@@ -55,6 +55,8 @@ pub struct Traits {
     /// The number of steps in its definition, written out in full.
     pub size: u32,
     pub increasing: bool,
+    /// Its values never fall.
+    pub rising: bool,
     /// Its result is never below its arguments, and for an operation never falls as they rise.
     pub growing: bool,
     pub commutative: bool,
@@ -122,6 +124,8 @@ impl Body for Concept {
             "regular" => traits.regular.into(),
             "formula" => traits.formula.into(),
             "increasing" => traits.increasing.into(),
+            "rising" => traits.rising.into(),
+            "stepwise" => self.term.is_stepwise().into(),
             "growing" => traits.growing.into(),
             "commutative" => traits.commutative.into(),
             "associative" => traits.associative.into(),

@@ -2,7 +2,8 @@
 //!
 //! A concept is a [term](Term) over earlier concepts. Rules in `heuristics/concepts*.yaml` propose constructions and
 //! searches for regularities. The evaluator measures each result, and a ledger of description lengths says what it is
-//! worth. Familiar names are known to [`display`] alone.
+//! worth. Functions go to a [`LawFinder`] for closed forms and growth rates. Familiar names are known
+//! to [`display`] alone.
 //!
 //! ```
 //! use abduce::concepts::{Exploration, Settings};
@@ -28,11 +29,14 @@ mod vocabulary;
 
 use serde::{Deserialize, Serialize};
 
+pub use conjectures::Order;
 pub use saved::SavedRun;
+pub use search::handover::{Aim, Fit, LawFinder, Lead};
 pub use term::Term;
 pub use vocabulary::VOCABULARY;
 
-use crate::agenda::{Agenda, Budget, Control, Listener, Progress, Stop};
+use crate::agenda::{Agenda, Budget, Control, Engine, Listener, Progress, Stop};
+use crate::discover::mathematics::law_finder;
 use crate::frames::FrameId;
 use crate::heuristics::{Heuristics, Rule, RuleText};
 use crate::{Error, Result};
@@ -40,7 +44,7 @@ use concept::Concept;
 use given::Given;
 use language::ATOMS;
 use search::ledger::bits;
-use search::{Memory, Search};
+use search::{Memory, Search, sequence};
 
 /// The work of a run that is given no other limit: a few seconds of one core.
 const DEFAULT_WORK: u64 = 10_000_000;
@@ -69,7 +73,7 @@ pub struct Settings {
     pub endless: bool,
     /// Evaluate every concept by its definition, with no machine operations.
     pub no_machine: bool,
-    /// Do tasks in the order in which they are proposed, and list results in the order in which they were found.
+    /// Do tasks in the order in which they are proposed. The results are still ranked as usual.
     pub ignore_worths: bool,
 }
 
@@ -87,19 +91,32 @@ pub struct Exploration {
     search: Search,
     start: Start,
     atoms: [String; ATOMS],
+    /// The number of the last task that the budget allows.
+    last_task: Option<u64>,
+    /// The run as it stood before a round that the budget cut short. That is what is saved, so that a resumed run has
+    /// the rounds of an unbroken one.
+    before_the_cut: Option<SavedRun>,
 }
 
-fn texts(rules: &[Rule]) -> Vec<RuleText> {
-    rules.iter().map(|rule| rule.text().clone()).collect()
+/// The written rules. An error names the file and the line.
+fn written_rules(heuristics: &Heuristics) -> Result<Vec<Rule>> {
+    let rules = heuristics.rules(&[&VOCABULARY])?;
+    let mut faults = rules.iter().filter_map(|rule| Some((&rule.text().name, sequence::fault(rule.text(), &rules)?)));
+    let Some((name, cause)) = faults.next() else { return Ok(rules) };
+    let heading = format!("name: {name}");
+    let file = heuristics.files(VOCABULARY.engine).filter(|file| file.text.contains(&heading)).last();
+    let place = file.map_or_else(|| "the heuristics".to_owned(), |file| file.place(&[&heading, "then:"]));
+    Err(Error::input(place, format!("in the rule `{name}`, {cause}")))
 }
 
 impl Exploration {
     /// A run that has only its starting concepts. Fails if a rule or a starting concept is wrongly written.
     pub fn new(settings: &Settings, heuristics: &Heuristics, control: Control) -> Result<Self> {
-        let (rules, given) = (heuristics.rules(&[&VOCABULARY])?, Given::read(heuristics, settings.start)?);
+        let (rules, given) = (written_rules(heuristics)?, Given::read(heuristics, settings.start)?);
         let memory = Memory::new(!settings.no_machine, settings.ignore_worths);
-        let mut search = Search::new(memory, texts(&rules), &<_>::default());
-        let mut agenda = Agenda::new(rules, control.clone(), settings.budget(&control, Progress::default()));
+        let mut search = Search::new(memory, rules.clone(), law_finder(heuristics)?, &<_>::default());
+        let budget = settings.budget(&control, Progress::default());
+        let mut agenda = Agenda::new(rules, control.clone(), budget);
         if settings.ignore_worths {
             agenda.ignore_worths();
         }
@@ -114,35 +131,60 @@ impl Exploration {
             search.admit(Concept { name: Some(name), ..concept }, bits(worth), None, &mut agenda.board());
         }
         search.take_stock(&mut agenda.board());
-        Ok(Self { agenda, search, start: settings.start, atoms: given.atoms })
+        Ok(Self {
+            agenda,
+            search,
+            start: settings.start,
+            atoms: given.atoms,
+            last_task: budget.tasks,
+            before_the_cut: None,
+        })
     }
 
     /// Takes up a saved run under these rules, and those that it had learned. Of the settings, only the budget counts.
     pub fn resume(mut saved: SavedRun, settings: &Settings, heuristics: &Heuristics, control: Control) -> Result<Self> {
         let damaged = || Error::input("the saved run", "damaged: it refers to frames that it does not hold");
         let frames = saved.take_frames().ok_or_else(damaged)?;
-        let mut rules = heuristics.rules(&[&VOCABULARY])?;
-        let written = texts(&rules);
-        let learned = saved.memory.learned.iter().filter(|text| written.iter().all(|known| known.name != text.name));
-        rules.extend(learned.filter_map(|text| Rule::new(text.clone(), &[&VOCABULARY]).ok()));
-        let mut agenda = Agenda::new(rules, control.clone(), settings.budget(&control, saved.progress));
+        let mut rules = written_rules(heuristics)?;
+        for text in &saved.memory.learned {
+            if rules.iter().all(|known| known.text().name != text.name) && sequence::fault(text, &rules).is_none() {
+                rules.extend(Rule::new(text.clone(), &[&VOCABULARY]).ok());
+            }
+        }
+        let done = Progress { tasks: saved.progress.tasks.saturating_add(saved.tasks_to_repeat), ..saved.progress };
+        let budget = settings.budget(&control, done);
+        let mut agenda = Agenda::new(rules.clone(), control, budget);
         if saved.memory.blind {
             agenda.ignore_worths();
         }
-        let mut search = Search::new(saved.memory, written, &frames);
-        let mut agenda = agenda.resume(frames, &saved.queue, saved.progress);
-        search.take_stock(&mut agenda.board());
-        Ok(Self { agenda, search, start: saved.from, atoms: saved.atoms })
+        let search = Search::new(saved.memory, rules, law_finder(heuristics)?, &frames);
+        let agenda = agenda.resume(frames, &saved.queue, saved.progress);
+        Ok(Self {
+            agenda,
+            search,
+            start: saved.from,
+            atoms: saved.atoms,
+            last_task: budget.tasks,
+            before_the_cut: None,
+        })
     }
 
     /// Does one round of tasks, or says why there is none to do.
     pub fn round(&mut self, listener: &mut Listener<'_>) -> Option<Stop> {
+        let left = self.last_task.map_or(0, |last| last - self.agenda.progress().tasks);
+        if (1..self.search.round_size() as u64).contains(&left) && self.before_the_cut.is_none() {
+            self.before_the_cut = Some(self.save());
+        }
         self.agenda.round(&mut self.search, listener)
     }
 
     /// Does rounds until there is a reason to stop.
     pub fn run(&mut self, listener: &mut Listener<'_>) -> Stop {
-        self.agenda.run(&mut self.search, listener)
+        loop {
+            if let Some(stop) = self.round(listener) {
+                return stop;
+            }
+        }
     }
 
     /// The agenda, with the frames and the waiting tasks.
@@ -157,12 +199,14 @@ impl Exploration {
 
     /// At least doubles a frame's worth, and so draws the search to it and its descendants.
     pub fn boost(&mut self, id: FrameId) {
+        self.before_the_cut = None;
         self.search.memory.ledger.entry_mut(id).boost += BOOST;
         self.search.take_stock(&mut self.agenda.board());
     }
 
     /// Gives a concept the user's own name, or with an empty one takes that away.
     pub fn name(&mut self, id: FrameId, name: &str) {
+        self.before_the_cut = None;
         let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
         self.agenda.board().update(id, |concept: &mut Concept| concept.name = name);
     }

@@ -12,17 +12,19 @@ use crate::frames::{Frames, Provenance};
 use crate::store::Stored;
 
 /// Everything that a run has found, and all that it needs to go on.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SavedRun {
     pub(super) from: Start,
     pub(super) atoms: [String; ATOMS],
     pub(super) progress: Progress,
+    /// How many tasks were done after this state, in a round that the budget cut short.
+    pub(super) tasks_to_repeat: u64,
     pub(super) queue: QueueState,
     pub(super) memory: Memory,
     frames: Vec<(f64, Provenance, Content)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Content {
     Concept(Concept),
@@ -58,6 +60,9 @@ impl SavedRun {
 impl Exploration {
     /// The run as it stands.
     pub fn save(&self) -> SavedRun {
+        if let Some(saved) = &self.before_the_cut {
+            return SavedRun { tasks_to_repeat: self.agenda.progress().tasks - saved.progress.tasks, ..saved.clone() };
+        }
         let frames = self.agenda.frames().iter().filter_map(|(_, frame)| {
             let content =
                 frame.get().cloned().map(Content::Concept).or_else(|| frame.get().cloned().map(Content::Conjecture));
@@ -67,6 +72,7 @@ impl Exploration {
             from: self.start,
             atoms: self.atoms.clone(),
             progress: self.agenda.progress(),
+            tasks_to_repeat: 0,
             queue: self.agenda.queue_state(),
             memory: self.search.memory.clone(),
             frames: frames.collect(),

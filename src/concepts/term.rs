@@ -239,6 +239,11 @@ impl Term {
         distinct(named.into_iter().flatten())
     }
 
+    /// Whether its own step goes through other numbers, by a total, a search or a call of itself.
+    pub fn is_stepwise(&self) -> bool {
+        if let Self::Written(program) = self { program.body.recurs() } else { !self.is_pointwise() }
+    }
+
     /// Whether its value at n needs its parts at single points only, so that it can be had for any n without a table.
     pub fn is_pointwise(&self) -> bool {
         use Term::*;

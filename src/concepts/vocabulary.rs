@@ -7,13 +7,17 @@ macro_rules! actions {
     ($($name:literal on $on:tt $(with $settings:expr)?;)*) => {
         const ACTIONS: &[Action] = &[$(Action { name: $name, on: &$on, settings: actions!(@or $($settings)?) }),*];
         const MEASURES: &[&str] = &[
-            "given", "known", "share", "variety", "size", "regular", "formula", "increasing", "growing", "commutative",
-            "associative", "idempotent", "selective", "identity", "order", "equivalence", "tallies", $(concat!("after-", $name)),*
+            "given", "known", "share", "variety", "size", "regular", "formula", "stepwise", "increasing", "rising",
+            "growing", "commutative", "associative", "idempotent", "selective", "identity", "order", "equivalence",
+            "tallies", $(concat!("after-", $name)),*
         ];
     };
     (@or $settings:expr) => { $settings };
     (@or) => { &[] };
 }
+
+/// The law finder's budget for one function, in rough seconds of one core.
+const EFFORT: &[Setting] = &[Setting { name: "effort", default: 0.02, range: 0.001..=1.0 }];
 
 actions! {
     "weaken" on ["bag-relation"];
@@ -61,6 +65,8 @@ actions! {
     "dominate" on ["function"];
     "bracket" on ["class"];
     "interleave" on ["class"];
+    "closed-form" on ["function"] with EFFORT;
+    "growth-rate" on ["function"] with EFFORT;
     "attack" on ["conjecture"];
 }
 

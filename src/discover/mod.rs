@@ -22,6 +22,7 @@ mod account;
 mod curve;
 mod groups;
 mod handover;
+pub(crate) mod mathematics;
 mod result;
 mod sample;
 mod search;

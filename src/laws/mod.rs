@@ -29,6 +29,7 @@ pub use findings::{Alternative, ByGroup, Experiment, Findings, Fitted, Law, OwnF
 pub use fit::{Candidates, NoiseKind};
 use grammar::Grammar;
 pub use model::{Model, Prediction, SavedFormula};
+pub use search::VOCABULARY;
 pub use settings::Settings;
 
 use crate::Result;

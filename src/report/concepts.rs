@@ -5,13 +5,15 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{Figure, Page, escaped, shortened, svg};
+use super::page::{Figure, Html, Page, escaped, shortened, svg};
 use super::plot::LETTER;
+use super::sentence::typeset;
 use crate::concepts::display::{ConceptReport, ConjectureReport, Report};
 use crate::text::{counted, listed};
 
 const MOST_LISTED: usize = 25;
-const MOST_REFUTED: usize = 10;
+/// The length of the lesser lists.
+const FEW: usize = 8;
 /// The size of one line of the tree, and of one generation.
 const LINE: f64 = 22.0;
 const INDENT: f64 = 18.0;
@@ -29,27 +31,54 @@ pub fn concepts(report: &Report) -> Page {
     if !familiar.is_empty() {
         page.finding("Concepts that it invented, by their familiar names", None, &(listed(familiar) + "."));
     }
+    let known = Vec::from_iter(report.conjectures.iter().chain(&report.approximations).filter_map(|own| own.name));
+    if !known.is_empty() {
+        page.finding("Statements that it came to, by their familiar names", None, &(listed(known) + "."));
+    }
     page.ending(report.stop);
 
-    let claim = |own: &ConjectureReport| [own.statement.clone(), own.standing.clone(), format!("{:.0}", own.interest)];
     if !report.conjectures.is_empty() {
         page.heading("The best conjectures");
         page.aside("Each has been checked as far as it says. None has been proved.");
-        page.table("", &["Statement", "Standing", "Interest"], report.conjectures.iter().take(MOST_LISTED).map(claim));
+        claims(&mut page, "", report.conjectures.iter().take(MOST_LISTED));
     }
+    claims(&mut page, "Closed forms, by way of the law finder", closed_forms(report));
+    claims(&mut page, "Growth rates, by way of the law finder", report.approximations.iter().take(FEW));
+    claims(&mut page, "Conjectures that fell", report.refuted.iter().take(FEW));
     let best: Vec<&ConceptReport> = invented().take(MOST_LISTED).collect();
     if !best.is_empty() {
         page.heading("The best concepts");
         page.figures([family_tree(report, &best)]);
         let row = |own: &&ConceptReport| {
             let name = own.name.clone().unwrap_or_default();
-            [own.id.clone(), name, own.definition.clone(), examples(own), format!("{:.0}", own.worth)]
+            [
+                (&own.id).into(),
+                name.into(),
+                typeset(&own.in_signs),
+                examples(own).into(),
+                format!("{:.0}", own.worth).into(),
+            ]
         };
-        page.table("", &["Frame", "Name", "Definition", "First values", "Worth"], best.iter().map(row));
+        page.table::<Html>("", &["Frame", "Name", "Definition", "First values", "Worth"], best.iter().map(row));
     }
-    let refuted = report.refuted.iter().take(MOST_REFUTED).map(claim);
-    page.table("Conjectures that fell", &["Statement", "Standing", "Interest"], refuted);
+    let stated = [(&report.conjectures, MOST_LISTED), (&report.approximations, FEW), (&report.refuted, FEW)];
+    let stated = stated.into_iter().flat_map(|(list, most)| list.iter().take(most)).chain(closed_forms(report));
+    let texts = Vec::from_iter(stated.map(|own| &own.statement).chain(best.iter().map(|own| &own.definition)));
+    let signs = report.notation.iter().filter(|sign| texts.iter().any(|text| sign.is_in(text)));
+    page.whole_table("Notation", &["Sign", "Meaning"], signs.map(|sign| [typeset(&sign.written), sign.meaning.into()]));
     page
+}
+
+fn closed_forms(report: &Report) -> impl Iterator<Item = &ConjectureReport> {
+    report.conjectures.iter().filter(|own| own.law_finder.is_some()).take(FEW)
+}
+
+fn claims<'a>(page: &mut Page, title: &str, claims: impl Iterator<Item = &'a ConjectureReport>) {
+    let row = |own: &ConjectureReport| {
+        let name = own.name.map(|name| format!(" <b>({})</b>", escaped(name))).unwrap_or_default();
+        [Html(typeset(&own.in_signs).0 + &name), (&own.standing).into(), format!("{:.0}", own.interest).into()]
+    };
+    page.whole_table(title, &["Statement", "Standing", "Interest"], claims.map(row));
 }
 
 fn examples(concept: &ConceptReport) -> String {

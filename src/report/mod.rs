@@ -28,6 +28,7 @@ mod page;
 mod plot;
 mod projection;
 mod sample;
+mod sentence;
 
 pub use batch::{Job, batch};
 pub use classes::classes;

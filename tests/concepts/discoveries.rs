@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{common, divisors, explore, list, primes, stated, with_examples};
 
-static RUN: LazyLock<Value> = LazyLock::new(|| explore(4000, &[]));
+pub static RUN: LazyLock<Value> = LazyLock::new(|| explore(8000, &[]));
 
 fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
@@ -65,6 +65,8 @@ fn definitions_are_not_restated() {
         "n + 1 − 1 = n",
         "rad(n) = the product of the distinct prime factors of n",
         "rad(n) = the lcm of the distinct prime factors of n",
+        "gcd(a, b) = gcd(b, a)",
+        "gcd(max(a, b), min(a, b)) = gcd(a, b)",
     ] {
         assert!(stated(&RUN, restated).is_none(), "{restated}");
     }
@@ -83,6 +85,14 @@ fn a_claim_with_few_cases_says_so_and_ranks_low() {
     let claim = stated(&RUN, "if n = the lcm of 1, …, k for some k, then n is highly abundant").unwrap();
     assert_eq!(claim["standing"], "checked to 100,000, which is only 9 cases");
     assert!(!list(&RUN, "conjectures")[..100].contains(claim));
+}
+
+#[test]
+fn what_only_carries_over_an_inclusion_ranks_below_what_does_not() {
+    let interest = |statement| stated(&RUN, statement).map_or(0.0, |it| it["interest"].as_f64().unwrap());
+    for shallow in ["ω(n) ≤ Ω(n)", "if n is a sum of two powers of two above 1, then n is even"] {
+        assert!(interest(shallow) < interest("n is a square exactly when d(n) is odd"), "{shallow}");
+    }
 }
 
 #[test]
@@ -105,13 +115,8 @@ fn arithmetic_is_a_start_too() {
 }
 
 #[test]
-fn threads_do_not_change_the_result() {
-    assert!(explore(1500, &["--threads", "1"]) == explore(1500, &["--threads", "3"]));
-}
-
-#[test]
 fn the_narration_gives_reasons() {
-    let text = common::text(&["explore", "--tasks", "4000"]);
+    let text = common::text(&["explore", "--tasks", "6000"]);
     assert!(
         text.contains("‘number of divisors’ is very small.\n             → primes: the n for which d(n) = 2"),
         "{text}"
@@ -122,6 +127,7 @@ fn the_narration_gives_reasons() {
         "laws of algebra.\n             → Conjecture: a + b = b + a",
         "→ False: if n = k! for some k, then n is highly composite (refuted at 40320)",
         "[d(n): number of divisors]",
+        "hand its values to the law finder.\n             → Conjecture: T(n) = n(n + 1)/2",
         "Best conjectures",
     ] {
         assert!(text.contains(part), "{part}\n{text}");

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod discoveries;
+mod laws;
 mod rules;
 mod sessions;
 

@@ -4,18 +4,19 @@ use crate::common::{self, Scratch};
 use crate::{explore, list, primes, stated};
 
 const GIVEN: &str = include_str!("../../heuristics/concepts-given.yaml");
-const RULES: &str = include_str!("../../heuristics/concepts.yaml");
+pub const RULES: &str = include_str!("../../heuristics/concepts.yaml");
 
 /// A folder of the starting concepts, these rules, and a file of the user's own.
-fn folder(rules: &str, own: &str) -> Scratch {
+pub fn folder(rules: &str, own: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.file("rules/concepts-given.yaml", GIVEN);
     scratch.file("rules/concepts.yaml", rules);
+    scratch.file("rules/laws.yaml", include_str!("../../heuristics/laws.yaml"));
     scratch.file("rules/own.yaml", own);
     scratch
 }
 
-fn own_function(definition: &str) -> String {
+pub fn own_function(definition: &str) -> String {
     format!(
         "engine: concepts\ngiven:\n  concepts:\n    - name: f\n      takes: {{n: number}}\n      gives: number\n      is: {definition}\n"
     )
@@ -85,13 +86,40 @@ fn a_wrong_definition_is_refused_with_its_line() {
 }
 
 #[test]
-fn learned_rules_are_written_out_and_load_again() {
+fn learned_sequences_are_written_out_and_work_when_loaded_again() {
     let scratch = Scratch::new();
-    let result = explore(7000, &["--out", &scratch.path("run")]);
-    let learned = list(&result, "heuristics").iter().find(|rule| rule["learned"] == true).unwrap();
+    let result = explore(3000, &["--out", &scratch.path("run")]);
+    let learned = Vec::from_iter(list(&result, "heuristics").iter().filter(|rule| rule["learned"] == true));
+    assert!(!learned.is_empty() && learned.iter().all(|rule| !list(rule, "then").is_empty()));
     assert!(list(&result, "heuristics").iter().any(|rule| rule["worth"] != rule["written_worth"]));
 
     let kept = folder(RULES, &std::fs::read_to_string(scratch.path("run/learned.yaml")).unwrap());
-    let again = explore(10, &["--heuristics", &kept.path("rules")]);
-    assert!(list(&again, "heuristics").iter().any(|rule| rule["name"] == learned["name"] && rule["learned"] == false));
+    let again = explore(400, &["--heuristics", &kept.path("rules")]);
+    assert!(list(&again, "heuristics").iter().all(|rule| rule["learned"] == false));
+    assert!(list(&again, "concepts").iter().any(|made| learned.iter().any(|rule| made["heuristic"] == rule["name"])));
+}
+
+/// A sequence that begins on an operation.
+fn sequence(then: &str) -> String {
+    format!(
+        "engine: concepts\nrules:\n  - name: all-at-once\n    on: operation\n    do: invert\n    then: [{then}]\n    \
+         worth: 1000\n    because: Take it in one stride.\n"
+    )
+}
+
+#[test]
+fn a_sequence_takes_its_steps_at_once() {
+    let rules = folder(RULES, &sequence("count-the-image, next-to-extreme-cases"));
+    let result = explore(40, &["--heuristics", &rules.path("rules")]);
+    assert_eq!(primes(&result).unwrap()["heuristic"], "all-at-once");
+    assert!(primes(&explore(40, &[])).is_none());
+}
+
+#[test]
+fn a_wrong_sequence_is_refused_with_its_line() {
+    for (then, cause) in [("count-the-imag", "did you mean `count-the-image`?"), ("all-at-once", "no rule of one step")]
+    {
+        let message = common::refusal(&["explore", "--heuristics", &folder(RULES, &sequence(then)).path("rules")]);
+        assert!(message.contains("own.yaml, line 6") && message.contains(cause), "{message}");
+    }
 }

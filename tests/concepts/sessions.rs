@@ -26,6 +26,40 @@ fn a_saved_run_goes_on_where_it_stopped() {
     assert!(common::refusal(&["explore", "--resume", &out, "--show", "prmes"]).contains("did you mean `primes`?"));
 }
 
+/// A resumed run starts with no cached tables, so this also fails if a task's private tables get into the cache.
+#[test]
+fn neither_threads_nor_breaks_change_the_result() {
+    let scratch = Scratch::new();
+    let out = scratch.path("run");
+    explore(333, &["--out", &out]);
+    let parts = [("2", 7), ("3", 901), ("1", 1500), ("4", 2259)];
+    let resumed =
+        parts.map(|(threads, tasks)| explore(tasks, &["--resume", &out, "--out", &out, "--threads", threads]));
+    assert!(resumed[3] == explore(5000, &["--threads", "1"]));
+    assert!(resumed[3] == explore(0, &["--resume", &out]));
+    assert!(std::fs::metadata(scratch.path("run/run.json.gz")).unwrap().len() < 3_000_000);
+}
+
+#[test]
+fn a_frame_is_found_by_what_people_call_it() {
+    let scratch = Scratch::new();
+    let out = scratch.path("run");
+    explore(600, &["--out", &out]);
+    for (name, title) in [
+        ("goldbach", "if n is even, then n is a sum of two primes"),
+        ("Goldbach’s Conjecture", "if n is even, then n is a sum of two primes"),
+        ("unique-factorization", "every number is a product of primes"),
+        ("prime", "primes: "),
+        ("totient", "Euler's totient: "),
+        ("sigma", "sum of divisors: "),
+        ("gcd", "greatest common divisor: "),
+    ] {
+        let sheet = common::json(&["explore", "--resume", &out, "--show", name]);
+        assert!(sheet["title"].as_str().unwrap().starts_with(title), "{name}: {sheet}");
+    }
+    assert!(common::refusal(&["explore", "--resume", &out, "--show", "binomial"]).contains("a longer run may"));
+}
+
 #[test]
 fn version_1_can_be_resumed() {
     assert!(primes(&explore(400, &["--resume", FIXTURE])).is_some());

@@ -15,7 +15,7 @@ use crate::heuristics::RuleText;
 use crate::store::{self, Saved, Stored};
 use crate::{Error, Result};
 
-pub const RUN_FILE: &str = "run.json";
+pub const RUN_FILE: &str = "run.json.gz";
 pub const LEARNED_FILE: &str = "learned.yaml";
 
 #[derive(clap::Args)]
@@ -35,13 +35,13 @@ pub struct Arguments {
     /// Go on from the run that --out saved in this folder
     #[arg(long, value_name = "DIR")]
     resume: Option<PathBuf>,
-    /// Print one frame, by its id or name, with the chain that led to it. With --resume alone, nothing more is searched
-    #[arg(long, value_name = "CONCEPT")]
+    /// Print one concept or conjecture, by its id or name, with the chain that led to it. With --resume alone, nothing more is searched
+    #[arg(long, value_name = "NAME")]
     show: Option<String>,
     /// Evaluate every concept by its definition, with no machine operations
     #[arg(long, conflicts_with = "resume")]
     no_machine: bool,
-    /// Do the tasks, and list the results, in the order in which they arise
+    /// Do the tasks in the order in which they arise, whatever their worth
     #[arg(long, conflicts_with = "resume")]
     ignore_worths: bool,
 }

@@ -14,15 +14,22 @@ use crate::frames::{FrameId, Frames};
 const NOTABLE_CONCEPT: f64 = 380.0;
 const NOTABLE_CONJECTURE: f64 = 540.0;
 const NOTABLE_REFUTATION: f64 = 330.0;
+/// The same for what has come back from the law finder.
+const NOTABLE_FORMULA: f64 = 450.0;
 const SHOWN: usize = 30;
-const SHOWN_REFUTED: usize = 5;
+/// The length of the lesser lists.
+const FEW: usize = 5;
 
 /// The frame that an event brings news of, if any: a new concept, or a conjecture whose attacks have ended.
 fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
     let (id, least) = match *event {
         Event::FrameAdded(id) if writer.is_refuted(id).is_none() => (id, NOTABLE_CONCEPT),
         Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
-            (task.frame, if writer.is_refuted(task.frame)? { NOTABLE_REFUTATION } else { NOTABLE_CONJECTURE })
+            match (writer.is_refuted(task.frame)?, writer.is_approximation(task.frame)) {
+                (true, _) => (task.frame, NOTABLE_REFUTATION),
+                (false, Some(_)) => (task.frame, NOTABLE_FORMULA),
+                (false, None) => (task.frame, NOTABLE_CONJECTURE),
+            }
         }
         _ => return None,
     };
@@ -34,6 +41,7 @@ fn headline(id: FrameId, writer: Writer<'_>) -> String {
     let (title, standing) = (writer.title(id), writer.standing(id).unwrap_or_default());
     match writer.is_refuted(id) {
         Some(true) => format!("False: {title} ({standing})."),
+        Some(false) if writer.is_approximation(id) == Some(true) => format!("Growth rate: {title} ({standing})."),
         Some(false) => format!("Conjecture: {title} ({standing})."),
         None if writer.name(id).is_some() => title,
         None => format!("{}: {title}", label(id)),
@@ -63,6 +71,7 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
     let (mut names, mut task_number, mut last_told, mut is_heard) = (exploration.names(), 0, 0, true);
     let mut explained: Vec<Sign> = Vec::new();
     loop {
+        let known_rules = exploration.learned().len();
         let stop = exploration.round(&mut |event, frames| {
             let writer = names.writer(frames);
             if let Event::TaskDone(task) = event {
@@ -82,6 +91,13 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
             }
             is_heard &= session.say(&text).is_ok();
         });
+        for rule in &exploration.learned()[known_rules..] {
+            let text = format!(
+                "task {task_number:<6}A sequence of rules keeps paying.\n{:13}→ New heuristic: {}",
+                "", rule.name
+            );
+            is_heard &= session.say(&text).is_ok();
+        }
         // With nobody reading, only a run that is being saved has a reason to go on.
         if let Some(stop) = stop.or((!is_heard && session.flags.out.is_none()).then_some(Stop::Interrupted)) {
             return stop;
@@ -107,7 +123,9 @@ fn concept_line(concept: &ConceptReport) -> String {
 }
 
 fn conjecture_line(conjecture: &ConjectureReport) -> String {
-    format!("{:5.0}  {:7}{} ({})", conjecture.interest, conjecture.id, conjecture.statement, conjecture.standing)
+    let ConjectureReport { interest, id, statement, standing, .. } = conjecture;
+    let name = conjecture.name.map(|name| format!(" [{name}]")).unwrap_or_default();
+    format!("{interest:5.0}  {id:7}{statement}{name} ({standing})")
 }
 
 /// The closing lists.
@@ -123,11 +141,17 @@ pub fn summary(report: &Report) -> String {
     let of_numbers = report.concepts.iter().filter(|concept| !concept.given && concept.kind.starts_with("number"));
     let learned =
         report.heuristics.iter().filter(|rule| rule.learned).map(|rule| format!("{:5.0}  {}", rule.worth, rule.name));
-    let lists: [(&str, Vec<String>); 4] = [
+    let closed = report.conjectures.iter().filter(|it| it.law_finder.is_some());
+    let lists: [(&str, Vec<String>); 6] = [
         ("Best concepts", of_numbers.take(SHOWN).map(concept_line).collect()),
         ("Best conjectures", report.conjectures.iter().take(SHOWN).map(conjecture_line).collect()),
-        ("Refuted", report.refuted.iter().take(SHOWN_REFUTED).map(conjecture_line).collect()),
-        ("Learned heuristics", learned.take(SHOWN_REFUTED).collect()),
+        ("Closed forms, by way of the law finder", closed.take(FEW).map(conjecture_line).collect()),
+        (
+            "Growth rates, by way of the law finder",
+            report.approximations.iter().take(FEW).map(conjecture_line).collect(),
+        ),
+        ("Refuted", report.refuted.iter().take(FEW).map(conjecture_line).collect()),
+        ("Learned heuristics", learned.take(FEW).collect()),
     ];
     for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
         write!(text, "\n{heading}\n{}\n", lines.join("\n")).ok();

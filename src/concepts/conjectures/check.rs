@@ -14,7 +14,7 @@ const ENOUGH_FAILURES: usize = 6;
 pub struct Evidence {
     /// Every case up to here was decided.
     pub checked: u64,
-    /// For a claim about the members of a class, how many lie that far. The other numbers could not have refuted it.
+    /// For a claim about the members of a class, how many lie that far.
     pub instances: Option<u64>,
     /// The first few cases that fail.
     pub failures: Vec<Vec<Value>>,
@@ -60,6 +60,16 @@ impl Claim {
                 scan(inner.top(), |n| Some(decided(Some(&inner), n)? != 1 || decided(Some(&outer), n)? == 1))
             }
             Self::AtMost(left, right) => pairwise(left.map(table).as_deref(), right, |a, b| a <= b && b != NONE),
+            Self::Closed(function, ref form) => {
+                let values = table(function);
+                scan(values.top(), |n| {
+                    Some(decided(Some(&values), n)? == Some(form.at(n)).filter(|&it| it != UNKNOWN)?)
+                })
+            }
+            Self::Grows(function, rate) => {
+                let values = table(function);
+                scan(values.top(), |n| Some(rate.admits(n, decided(Some(&values), n)?)))
+            }
             Self::Within(class, reach) => {
                 let (members, reach) = (table(class).listed(), table(reach));
                 let mut above = members.iter().peekable();
@@ -83,7 +93,11 @@ impl Claim {
             _ => return self.check_law(lab, horizon),
         };
         lab.count(evidence.checked);
-        let (Self::Subset(class, _) | Self::Separates(_, class)) = *self else { return evidence };
+        let class = match *self {
+            Self::Subset(class, _) | Self::Separates(_, class) => class,
+            Self::Same(_, Some(known)) if lab.concept(known).sort == Sort::Class => known,
+            _ => return evidence,
+        };
         let members = lab.table(class, horizon);
         let instances = (1..=evidence.checked).filter(|&n| members.get(n) == 1).count();
         Evidence { instances: Some(instances as u64), ..evidence }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use super::notice::tightness;
+use super::notice::{lies_in, tightness};
 use super::{Claim, Conjecture, SLIGHT};
 use crate::concepts::lab::{Horizon, Lab, Scramble};
 use crate::concepts::language::Value;
 use crate::concepts::search::survey::print;
-use crate::concepts::term::{Sort, Term, distinct};
+use crate::concepts::term::{Side, Sort, Term, distinct};
 use crate::frames::FrameId;
 
 /// A claim may fail at 1, and at this many numbers more.
@@ -38,6 +38,7 @@ impl Claim {
         let roots = self.roots(lab);
         let is_slight = (is_shallow && !self.mixes_operations(lab) && !matches!(self, Self::AtMost(..)))
             || self.is_routine(lab)
+            || self.is_inherited(lab)
             || self.is_circular(lab)
             || self.is_understated(lab);
         let surcharge =
@@ -55,6 +56,7 @@ impl Claim {
             surcharge,
             topic,
             after_concepts: 0,
+            lead: None,
         })
     }
 
@@ -65,6 +67,10 @@ impl Claim {
         let is_rewritten = match *self {
             // To distribute over the choice of the greater is only to keep order.
             Self::Distributes(_, over) => lab.concept(over).traits.selective,
+            // Putting two numbers in order changes nothing for an operation that ignores their order.
+            Self::Balances(_, one, other) => [one, other].iter().all(|&id| lab.concept(id).traits.selective),
+            // A closest bound is defined alike in both its arguments.
+            Self::Commutes(op) => matches!(lab.concept(op).term, Term::Meet(_) | Term::Join(_)),
             // That the greater of two functions is one of them is a bound, and is stated as one.
             Self::Same(Term::Combine(op, f, g), known)
                 if lab.concept(op).traits.idempotent && [f, g].contains(&known) =>
@@ -92,7 +98,7 @@ impl Claim {
                 one.retain(|id| other.contains(id) || may_pad(id));
                 one
             }
-            Self::Within(..) | Self::Separates(..) => Vec::new(),
+            Self::Within(..) | Self::Separates(..) | Self::Closed(..) | Self::Grows(..) => Vec::new(),
             _ => ancestors(lab, &self.parts()),
         };
         let is_spoilable = |id: &FrameId| how == Scramble::Shift || lab.concept(*id).sort == Sort::Collection;
@@ -131,6 +137,7 @@ impl Claim {
         match *self {
             _ if is_denial => -1.0,
             Self::Always(Term::Ways(..), _) => 2.0,
+            Self::Closed(..) | Self::Grows(..) => 1.0,
             // To agree on values that never repeat is far more evidence than to agree on yes and no.
             Self::Same(_, Some(known)) if lab.concept(known).traits.increasing => 2.5 + bridge,
             Self::Same(..) => 1.0 + bridge,
@@ -139,6 +146,48 @@ impl Claim {
                 4.0 * tightness(&lab.table(low, Horizon::Usual), &lab.table(high, Horizon::Usual)).unwrap_or(0.0) as f32
             }
             _ => 0.0,
+        }
+    }
+
+    /// Whether it only carries over an inclusion: a function of a part of n is smaller, so is a count or a total over
+    /// less, and what two members of a closed class make is in that class.
+    fn is_inherited(&self, lab: &Lab<'_>) -> bool {
+        let table = |id: FrameId| lab.table(id, Horizon::Usual);
+        let is_inside = |inner: FrameId, outer: FrameId| {
+            let (inner, outer, sort) = (table(inner), table(outer), lab.concept(inner).sort);
+            let is_part = |n: usize| inner.bag(n).iter().all(|member| outer.bag(n).contains(member));
+            if sort == Sort::Class {
+                lies_in(&inner, &outer)
+            } else {
+                (2..=inner.top().min(outer.top()).min(60)).all(is_part)
+            }
+        };
+        let outer_of = |f: Side| match lab.concept(f?).term {
+            Term::Compose(outer, inner) if lab.concept(inner).traits.formula => Some(outer),
+            _ => None,
+        };
+        let is_moved = |f: Side, g: Side| f.and(g).is_some() && (outer_of(f) == g || outer_of(g) == f);
+        match *self {
+            Self::AtMost(f, g) | Self::Same(Term::Compare(_, f, g), _) | Self::Always(Term::Compare(_, f, g), _)
+                if is_moved(f, g) =>
+            {
+                true
+            }
+            Self::AtMost(Some(low), Some(high)) => match (&lab.concept(low).term, &lab.concept(high).term) {
+                (&Term::Count(less), &Term::Count(more)) | (&Term::Census(less), &Term::Census(more)) => {
+                    is_inside(less, more)
+                }
+                (&Term::Fold(_, less, f), &Term::Fold(_, more, g)) => f == g && is_inside(less, more),
+                (&Term::Ways(op, less, _), &Term::Ways(other, more, _))
+                | (&Term::Splits(op, less), &Term::Splits(other, more)) => op == other && is_inside(less, more),
+                _ => false,
+            },
+            Self::Subset(inner, outer) => match (&lab.concept(inner).term, &lab.concept(outer).term) {
+                (&Term::Pairs(op, less), &Term::Pairs(other, more)) => op == other && is_inside(less, more),
+                (&Term::Pairs(_, class), _) => lab.concept(outer).traits.regular && is_inside(class, outer),
+                _ => false,
+            },
+            _ => false,
         }
     }
 
@@ -186,6 +235,8 @@ impl Claim {
             {
                 return true;
             }
+            // The closest bound of some of the numbers under n is n as soon as there are enough of them.
+            Self::Same(Term::Fold(op, ..), None) if lab.concept(op).traits.idempotent => return true,
             // Two ways of counting what one operation can do to n.
             Self::Same(Term::Where(..), Some(known))
                 if matches!(lab.concept(known).term, Term::Where(..) | Term::Pairs(..))
@@ -193,9 +244,10 @@ impl Claim {
             {
                 return true;
             }
-            Self::Balances(_, one, other) if selects(one) || selects(other) => {
-                return true;
-            }
+            Self::Balances(_, one, other) if selects(one) || selects(other) => return true,
+            Self::Commutes(op) | Self::Associates(op) if selects(op) => return true,
+            // The next member of any common class is near.
+            Self::Closed(f, _) | Self::Grows(f, _) => return matches!(lab.concept(f).term, Term::Next(_)),
             // A law of a composite function follows from the laws of its parts.
             Self::Carries(f, ..) => return matches!(lab.concept(f).term, Term::Compose(..) | Term::Combine(..)),
             _ if self.arity() > 1 => return false,
@@ -209,7 +261,12 @@ impl Claim {
             self,
             Self::Same(Term::Accumulate(..) | Term::Amass(..) | Term::Fold(..), _) | Self::Always(Term::Ways(..), _)
         );
-        let sums = |id| matches!(lab.concept(id).term, Term::Accumulate(..));
+        // A total is news, but arithmetic on totals is algebra on their closed forms.
+        let is_arithmetic = match *self {
+            Self::Same(Term::Compose(outer, _), _) => matches!(lab.concept(outer).term, Term::Fix(..)),
+            _ => matches!(self, Self::Same(Term::Combine(..), _)),
+        };
+        let sums = |id| !is_arithmetic && matches!(lab.concept(id).term, Term::Accumulate(..));
         !searches && ancestors(lab, &self.parts()).into_iter().all(|id| is_plain(id) && !sums(id))
     }
 

@@ -4,12 +4,16 @@
 
 mod check;
 mod filter;
+mod formula;
 pub mod notice;
 
 use serde::{Deserialize, Serialize};
 
+pub use formula::{ClosedForm, Order, Rate};
+
 use super::lab::Horizon;
 use super::language::Value;
+use super::search::handover::Lead;
 use super::term::{Side, Term, distinct};
 use crate::frames::{Body, FrameId as Id, Slot};
 
@@ -29,6 +33,10 @@ pub enum Claim {
     Within(Id, Id),
     /// S has a member between any two successive members of T.
     Separates(Id, Id),
+    /// f(n) is given by this formula.
+    Closed(Id, ClosedForm),
+    /// f(n) keeps near to this formula.
+    Grows(Id, Rate),
     /// a ∘ b = b ∘ a.
     Commutes(Id),
     /// (a ∘ b) ∘ c = a ∘ (b ∘ c).
@@ -48,13 +56,27 @@ impl Claim {
             Self::Same(ref term, other) => distinct(other.into_iter().chain(term.parts())),
             Self::Always(ref term, _) => term.parts(),
             Self::AtMost(f, g) => distinct(f.into_iter().chain(g)),
-            Self::Commutes(a) | Self::Associates(a) => vec![a],
+            Self::Commutes(a) | Self::Associates(a) | Self::Closed(a, _) | Self::Grows(a, _) => vec![a],
             Self::Subset(a, b) | Self::Within(a, b) | Self::Separates(a, b) | Self::Distributes(a, b) => {
                 distinct([a, b])
             }
             Self::Balances(a, b, c) => distinct([a, b, c]),
             Self::Carries(a, b, c, when) => distinct([a, b, c].into_iter().chain(when)),
         }
+    }
+
+    /// The concept of which it gives a second definition or a law.
+    pub fn subject(&self) -> Option<Id> {
+        match *self {
+            Self::Same(_, known) => known,
+            Self::Carries(function, ..) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// Whether it only says what a function keeps near to.
+    pub fn is_approximate(&self) -> bool {
+        matches!(self, Self::Grows(..))
     }
 
     /// How many variables it has.
@@ -89,10 +111,13 @@ pub struct Conjecture {
     pub topic: u64,
     /// How many concepts had been made when it was stated.
     pub after_concepts: u32,
+    /// What the law finder had offered, if the claim came from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead: Option<Box<Lead>>,
 }
 
 /// The surcharge on a statement that is routine or shallow. Such a statement is no proof of its concepts' worth.
-pub const SLIGHT: f32 = 4.0;
+const SLIGHT: f32 = 4.0;
 
 /// A claim that fewer members than this have put to the test says so, and is worth less.
 const ENOUGH_INSTANCES: u64 = 100;
@@ -101,6 +126,11 @@ const ENOUGH_INSTANCES: u64 = 100;
 pub const ATTACKS: [Horizon; 2] = [Horizon::Wide, Horizon::Far];
 
 impl Conjecture {
+    /// Whether it speaks for the concepts that it is about: it stands, it is exact, and it is not slight.
+    pub fn is_telling(&self) -> bool {
+        self.witness.is_none() && self.surcharge < SLIGHT && !self.claim.is_approximate()
+    }
+
     /// How many cases have put it to the test, if they are few.
     pub fn few_instances(&self) -> Option<u64> {
         self.instances.filter(|&instances| instances < ENOUGH_INSTANCES)

@@ -103,7 +103,7 @@ fn varies(lab: &Lab<'_>, operation: FrameId, relation: FrameId) -> bool {
 }
 
 /// Whether every member of `inner` past the first few numbers is in `outer`.
-fn lies_in(inner: &Table, outer: &Table) -> bool {
+pub(super) fn lies_in(inner: &Table, outer: &Table) -> bool {
     inner.values.iter().zip(&outer.values).skip(13).all(|(&a, &b)| a != 1 || b != 0)
 }
 

@@ -1,5 +1,6 @@
 //! Familiar names, matched to concepts by their examples after the search has found and ranked them.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -11,6 +12,9 @@ use crate::concepts::term::Sort;
 
 static GLOSSARY: LazyLock<Vec<Entry>> =
     LazyLock::new(|| serde_yaml::from_str(include_str!("glossary.yaml")).expect("the glossary is valid"));
+
+static THEOREMS: LazyLock<BTreeMap<String, Vec<String>>> =
+    LazyLock::new(|| serde_yaml::from_str(include_str!("theorems.yaml")).expect("the list of theorems is valid"));
 
 #[derive(Deserialize)]
 pub struct Entry {
@@ -35,6 +39,16 @@ pub struct Familiar {
     pub entry: &'static Entry,
     /// The concept takes its arguments the other way round.
     pub is_turned: bool,
+}
+
+/// Every familiar name.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    GLOSSARY.iter().map(|entry| &entry.name).chain(THEOREMS.keys()).map(String::as_str)
+}
+
+/// The familiar name of the claim that has these words.
+pub fn theorem(claim: &str) -> Option<&'static str> {
+    THEOREMS.iter().find(|(_, wordings)| wordings.iter().any(|own| own == claim)).map(|(name, _)| &**name)
 }
 
 pub fn look_up(concept: &Concept) -> Option<Familiar> {

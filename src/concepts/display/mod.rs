@@ -1,5 +1,7 @@
 //! Turning frames into mathematics that people can read. This is the only place that knows any familiar name.
 
+mod find;
+mod formula;
 mod glossary;
 mod legend;
 mod notation;
@@ -36,6 +38,8 @@ pub struct Names {
 pub struct Writer<'a> {
     frames: &'a Frames,
     names: &'a Names,
+    /// Whether sums and products are written with ∑ and ∏, and their limits with `_{}` and `^{}`, for typesetting.
+    is_symbolic: bool,
 }
 
 impl Exploration {
@@ -65,7 +69,7 @@ impl Names {
 
     /// A writer that knows only the names looked up so far.
     pub fn as_they_stand<'a>(&'a self, frames: &'a Frames) -> Writer<'a> {
-        Writer { frames, names: self }
+        Writer { frames, names: self, is_symbolic: false }
     }
 }
 
@@ -91,7 +95,10 @@ impl<'a> Writer<'a> {
     /// One line for a frame: a concept's name and definition, or a conjecture's statement.
     pub fn title(self, id: FrameId) -> String {
         match (self.frames[id].get(), self.name(id)) {
-            (Some(conjecture), _) => self.statement(conjecture),
+            (Some(conjecture), _) => match self.theorem(id) {
+                Some(name) => format!("{} [{name}]", self.statement(conjecture)),
+                None => self.statement(conjecture),
+            },
             (None, Some(name)) => format!("{name}: {}", self.definition(id)),
             (None, None) => self.definition(id),
         }
@@ -111,13 +118,9 @@ impl<'a> Writer<'a> {
         Some(FrameId(word.strip_prefix('c')?.parse().ok()?)).filter(|&id| id < self.frames.next_id())
     }
 
-    /// The frame with this id, or the concept with this name. The error suggests the nearest name.
-    pub fn find(self, wanted: &str) -> Result<FrameId, String> {
-        let named = || self.frames.iter().filter_map(|(id, _)| Some((id, self.name(id)?)));
-        let by_name = || named().find(|(_, name)| name.eq_ignore_ascii_case(wanted)).map(|(id, _)| id);
-        self.by_label(wanted)
-            .or_else(by_name)
-            .ok_or_else(|| crate::text::suggestion(wanted, named().map(|(_, name)| name)))
+    /// Whether frame `id` is a conjecture that came from the law finder, and if so whether it is an approximation.
+    pub fn is_approximation(self, id: FrameId) -> Option<bool> {
+        self.frames[id].get::<Conjecture>().filter(|it| it.lead.is_some()).map(|it| it.claim.is_approximate())
     }
 
     /// Whether frame `id` is a conjecture, and if so whether it is refuted.

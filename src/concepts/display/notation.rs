@@ -142,9 +142,27 @@ impl Writer<'_> {
         format!("a {} of {different}{}", self.result(operation), self.members(class, depth))
     }
 
+    /// A sum or a product in signs, if the writer uses them.
+    fn in_signs(self, term: &Term, n: &Text, depth: usize) -> Option<Text> {
+        let k = bound(depth);
+        let (operation, limits, function) = match *term {
+            _ if !self.is_symbolic || n.1 == 0 => return None,
+            Term::Accumulate(operation, function) => (operation, format!("_{{{k} = 1}}^{{{n}}}"), function),
+            Term::Fold(operation, bags, function) if self.familiar(bags)?.entry.name == "divisors" => {
+                (operation, format!("_{{{k} | {n}}}"), function)
+            }
+            _ => return None,
+        };
+        let sign = [("sum", '∑'), ("product", '∏')].into_iter().find(|own| own.0 == self.result(operation))?.1;
+        Some(Text(format!("{sign}{limits} {}", self.side(function, &k, depth + 1).within(PRODUCT)), 4))
+    }
+
     /// A term's own step, written out.
     pub(super) fn term(self, term: &Term, arguments: &[Text], depth: usize) -> Text {
         use Term::*;
+        if let Some(text) = self.in_signs(term, &arguments[0], depth) {
+            return text;
+        }
         let (n, b, k) = (&arguments[0], &arguments[arguments.len() - 1], &bound(depth));
         let one = |id: Id, x: &Text| self.apply(id, std::slice::from_ref(x), depth + 1);
         let of = |id: Id| self.apply(id, std::slice::from_ref(n), depth);

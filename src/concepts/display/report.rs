@@ -8,15 +8,18 @@ use crate::agenda::Stop;
 use crate::concepts::concept::{Concept, label};
 use crate::concepts::conjectures::{ATTACKS, Conjecture};
 use crate::concepts::lab::Machine;
+use crate::concepts::search::ledger::{Ledger, worth};
 use crate::concepts::search::survey::EXAMPLE_SIDE;
 use crate::concepts::term::Sort;
-use crate::concepts::{Exploration, Start};
+use crate::concepts::{Exploration, Lead, Start};
 use crate::frames::FrameId;
 
-/// How many of the best are listed. The concepts that those are built from are listed too.
-const MOST_CONCEPTS: usize = 5000;
+/// How many of the best are listed: of the concepts, the better half within these bounds. The concepts that those are built from are listed too.
+const LEAST_CONCEPTS: usize = 5000;
+const MOST_CONCEPTS: usize = 10_000;
 const MOST_CONJECTURES: usize = 1000;
 const MOST_REFUTED: usize = 100;
+const MOST_APPROXIMATIONS: usize = 100;
 /// The bits that a conjecture pays for each attack that it has not yet had.
 const UNATTACKED: f64 = 2.5;
 
@@ -37,7 +40,9 @@ pub struct Report {
     pub concepts: Vec<ConceptReport>,
     /// The best conjectures that still stand.
     pub conjectures: Vec<ConjectureReport>,
-    /// The best that have fallen.
+    /// The best growth rates that still stand.
+    pub approximations: Vec<ConjectureReport>,
+    /// The best of either that have fallen.
     pub refuted: Vec<ConjectureReport>,
     /// The signs that definitions and statements may use.
     pub notation: Vec<Sign>,
@@ -64,6 +69,9 @@ pub struct ConceptReport {
     pub name: Option<String>,
     /// Its definition, for people.
     pub definition: String,
+    /// The same with ∑ and ∏, for typesetting.
+    #[serde(skip)]
+    pub in_signs: String,
     /// Its definition, for programs: one step on the frames with these numbers.
     pub term: Json,
     /// The frames that it was made from.
@@ -84,6 +92,12 @@ pub struct ConjectureReport {
     pub id: String,
     /// The claim and its exceptions, for people.
     pub statement: String,
+    /// The same with ∑ and ∏, for typesetting.
+    #[serde(skip)]
+    pub in_signs: String,
+    /// Its familiar name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'static str>,
     /// How far it has been checked, or what refutes it.
     pub standing: String,
     /// The claim, for programs.
@@ -100,6 +114,9 @@ pub struct ConjectureReport {
     pub witness: Option<Vec<String>>,
     /// The concepts that it is about.
     pub concepts: Vec<String>,
+    /// What the law finder had offered, if the claim came from there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub law_finder: Option<Lead>,
     /// The task that stated it.
     pub task: u64,
     /// How many concepts had been made by then.
@@ -119,6 +136,9 @@ pub struct HeuristicReport {
     pub worth: f64,
     /// The tasks that it has led.
     pub tasks: u64,
+    /// The rules that it goes on with, if it is a sequence.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<String>,
     /// Whether the run made it.
     pub learned: bool,
 }
@@ -130,38 +150,49 @@ fn rounded(worth: f64) -> f64 {
 impl Exploration {
     /// The concepts, the standing conjectures and the refuted ones, each best first and with its worth.
     pub fn ranked(&self) -> [Vec<(FrameId, f64)>; 3] {
-        let (frames, memory) = (self.agenda.frames(), &self.search.memory);
+        self.ranked_by(&self.search.memory.ledger)
+    }
+
+    /// The accounts after a last appraisal. It is made on a copy, so that looking at a run does not change its course.
+    pub(super) fn appraised(&self) -> Ledger {
+        let mut ledger = self.search.memory.ledger.clone();
+        // The newest frames learn their own costs in one pass, and pass them on in the next.
+        for _ in 0..2 {
+            ledger.appraise(self.agenda.frames());
+        }
+        ledger
+    }
+
+    pub(super) fn ranked_by(&self, ledger: &Ledger) -> [Vec<(FrameId, f64)>; 3] {
         let mut lists: [Vec<(FrameId, f64)>; 3] = <_>::default();
-        for (id, frame) in frames.iter() {
-            let cost = memory.ledger.entry(id).cost;
+        for (id, frame) in self.agenda.frames().iter() {
+            let cost = ledger.entry(id).cost;
             let (list, cost) = match frame.get::<Conjecture>() {
                 None => (0, cost),
                 Some(it) if it.witness.is_some() => (2, cost),
                 Some(it) => (1, cost + UNATTACKED * ATTACKS.len().saturating_sub(it.attacks.into()) as f64),
             };
-            lists[list].push((id, crate::concepts::search::ledger::worth(cost)));
+            lists[list].push((id, worth(cost)));
         }
-        if !memory.blind {
-            lists.iter_mut().for_each(|list| list.sort_by(|a, b| b.1.total_cmp(&a.1)));
-        }
+        lists.iter_mut().for_each(|list| list.sort_by(|a, b| b.1.total_cmp(&a.1)));
         lists
     }
 
-    /// The result so far, after a last appraisal.
-    pub fn report(&mut self, stop: Stop) -> Report {
-        // The newest frames learn their own costs in one pass, and pass them on in the next.
-        for _ in 0..2 {
-            self.search.memory.ledger.appraise(self.agenda.frames());
-        }
-        let [mut concepts, mut conjectures, mut refuted] = self.ranked();
+    /// The result so far.
+    pub fn report(&self, stop: Stop) -> Report {
+        let (frames, [mut concepts, standing, mut refuted]) = (self.agenda.frames(), self.ranked_by(&self.appraised()));
+        let is_rate =
+            |&(id, _): &(FrameId, f64)| frames[id].get().is_some_and(|it: &Conjecture| it.claim.is_approximate());
+        let (mut approximations, mut conjectures): (Vec<_>, Vec<_>) = standing.into_iter().partition(is_rate);
         conjectures.truncate(MOST_CONJECTURES);
+        approximations.truncate(MOST_APPROXIMATIONS);
         refuted.truncate(MOST_REFUTED);
-        let frames = self.agenda.frames();
         let mut is_listed = vec![false; frames.next_id().0 as usize];
         concepts
             .iter()
-            .take(MOST_CONCEPTS)
+            .take((concepts.len() / 2).clamp(LEAST_CONCEPTS, MOST_CONCEPTS))
             .chain(&conjectures)
+            .chain(&approximations)
             .chain(&refuted)
             .for_each(|(id, _)| is_listed[id.0 as usize] = true);
         for (id, frame) in frames.iter().rev() {
@@ -185,6 +216,7 @@ impl Exploration {
                 written_worth: rule.text().worth,
                 worth: rounded(worth),
                 tasks: account.tasks,
+                then: rule.text().then.clone(),
                 learned: self.learned().contains(rule.text()),
             };
         Report {
@@ -195,6 +227,7 @@ impl Exploration {
             concepts_made: self.search.memory.concepts_made,
             concepts: concepts.into_iter().map(|(id, worth)| writer.concept_report(id, worth, place(id))).collect(),
             conjectures: stated(conjectures),
+            approximations: stated(approximations),
             refuted: stated(refuted),
             notation: writer.signs(),
             heuristics: self.agenda.rules().into_iter().map(heuristic).collect(),
@@ -226,6 +259,7 @@ impl Writer<'_> {
             worth: rounded(worth),
             name: self.name(id).map(str::to_owned),
             definition: self.definition(id),
+            in_signs: Self { is_symbolic: true, ..self }.definition(id),
             term: json!(concept.term),
             parents: provenance.parents.iter().copied().map(label).collect(),
             heuristic: provenance.heuristic.clone(),
@@ -239,6 +273,8 @@ impl Writer<'_> {
         Some(ConjectureReport {
             id: label(id),
             statement: self.statement(conjecture),
+            in_signs: Self { is_symbolic: true, ..self }.statement(conjecture),
+            name: self.theorem(id),
             standing: self.standing(id)?,
             claim: json!(conjecture.claim),
             exceptions: conjecture.exceptions.clone(),
@@ -249,6 +285,7 @@ impl Writer<'_> {
                 .as_ref()
                 .map(|witness| witness.iter().map(|&value| self.value(value)).collect()),
             concepts: conjecture.claim.parts().into_iter().map(label).collect(),
+            law_finder: conjecture.lead.as_deref().cloned(),
             task: self.frames[id].provenance.task,
             after_concepts: conjecture.after_concepts,
             interest: rounded(worth),

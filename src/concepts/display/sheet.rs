@@ -11,6 +11,7 @@ use crate::concepts::concept::{Concept, label};
 use crate::concepts::conjectures::{Claim, Conjecture};
 use crate::concepts::lab::{Fuel, Horizon, Lab};
 use crate::concepts::language::{Type, Value};
+use crate::concepts::search::ledger::{Ledger, worth};
 use crate::concepts::term::{Sort, Term};
 use crate::frames::{FrameId, Step};
 
@@ -50,11 +51,15 @@ impl Exploration {
     pub fn sheet(&self, id: FrameId) -> Sheet {
         let (frames, mut names) = (self.agenda.frames(), self.names());
         let writer = names.writer(frames);
-        let worth = crate::concepts::search::ledger::worth(self.search.memory.ledger.entry(id).cost);
+        let ledger = self.appraised();
+        let worth = worth(ledger.entry(id).cost);
         let mut slots = vec![("worth", vec![format!("{worth:.0}")]), ("standing", Vec::from_iter(writer.standing(id)))];
         if let Some(concept) = frames[id].get() {
-            slots.extend(self.concept_slots(writer, concept));
+            slots.extend(self.concept_slots(writer, concept, &ledger));
         }
+        let conjecture = frames[id].get::<Conjecture>();
+        let parts = conjecture.into_iter().flat_map(|it| it.claim.parts());
+        slots.push(("about", parts.map(|part| format!("{}  {}", label(part), writer.title(part))).collect()));
         slots.retain(|(_, entries)| !entries.is_empty());
         slots.iter_mut().for_each(|(_, entries)| entries.truncate(MOST_SHOWN));
         // A step's result is the frame's own title, which is its id.
@@ -71,12 +76,29 @@ impl Exploration {
         let text = sheet.to_string();
         let signs = Vec::from_iter(writer.signs().iter().filter(|sign| sign.is_in(&text)).map(ToString::to_string));
         sheet.slots.extend((!signs.is_empty()).then_some(("notation", signs)));
+        // The law finder's own steps come between the hand-over and the claim that was made of its formula.
+        if let Some(lead) = conjecture.and_then(|it| it.lead.as_ref())
+            && let Some(last) = sheet.chain.pop()
+        {
+            let handed = Step { result: "the law finder gets a table of n and f".into(), ..last.clone() };
+            let own =
+                |step: &Step| Step { task: last.task, reason: format!("Law finder: {}", step.reason), ..step.clone() };
+            sheet.chain.extend([handed].into_iter().chain(lead.derivation.iter().map(own)));
+            let is_rate = writer.is_approximation(id) == Some(true);
+            let rest = if is_rate { "keep its fastest term" } else { "solve for its constants in whole numbers" };
+            sheet.chain.push(Step { reason: format!("The law finder offers {}, so {rest}.", lead.formula), ..last });
+        }
         sheet
     }
 
-    fn concept_slots(&self, writer: Writer<'_>, concept: &Concept) -> Vec<(&'static str, Vec<String>)> {
+    fn concept_slots(
+        &self,
+        writer: Writer<'_>,
+        concept: &Concept,
+        ledger: &Ledger,
+    ) -> Vec<(&'static str, Vec<String>)> {
         let (id, frames, signature) = (concept.id, self.agenda.frames(), concept.signature());
-        let [concepts, standing, refuted] = self.ranked();
+        let [concepts, standing, refuted] = self.ranked_by(ledger);
         let about = |list: &[(FrameId, f64)]| -> Vec<(FrameId, &Conjecture)> {
             let stated = list.iter().filter_map(|&(at, _)| Some((at, frames[at].get::<Conjecture>()?)));
             stated.filter(|(_, conjecture)| conjecture.claim.parts().contains(&id)).collect()
@@ -110,7 +132,7 @@ impl Exploration {
         let takes: Vec<&str> = signature.takes.iter().map(|of| of.name()).collect();
         let gives = if concept.sort == Sort::Collection { "bag of numbers" } else { signature.gives.name() };
         let earned = concept.machine.map(|_| "a machine operation, earned by agreeing with the definition");
-        let shortcut = self.search.memory.ledger.entry(id).shortcut.as_ref();
+        let shortcut = ledger.entry(id).shortcut.as_ref();
         let (examples, others) = self.examples(writer, concept);
         vec![
             ("kind", vec![format!("{}, from {} to {gives}", concept.sort.name(), takes.join(" × "))]),

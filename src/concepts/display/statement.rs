@@ -2,9 +2,9 @@
 
 use std::mem::discriminant;
 
-use super::Writer;
 use super::notation::{Text, letter};
-use crate::concepts::conjectures::{Claim, Conjecture};
+use super::{Writer, formula, glossary};
+use crate::concepts::conjectures::{Claim, Conjecture, Rate};
 use crate::concepts::language::Type;
 use crate::concepts::term::{Sort, Term};
 use crate::frames::FrameId;
@@ -20,14 +20,29 @@ impl Writer<'_> {
         }
     }
 
+    /// The familiar name of the conjecture in frame `id`.
+    pub fn theorem(self, id: FrameId) -> Option<&'static str> {
+        glossary::theorem(&self.claim(&self.frames[id].get::<Conjecture>()?.claim))
+    }
+
     /// How far the conjecture in frame `id` has been checked, or what refutes it.
     pub fn standing(self, id: FrameId) -> Option<String> {
         let conjecture: &Conjecture = self.frames[id].get()?;
         let subject = self.concept(conjecture.claim.parts()[0]).signature().takes[0];
         let checked = grouped(conjecture.checked);
+        if let Claim::Grows(_, Rate { percent, .. }) = conjecture.claim {
+            let from = grouped(Rate::FROM);
+            return Some(match conjecture.witness.as_deref() {
+                Some(&[at]) => format!("within {percent}% from {from} on, but refuted at {}", self.value(at)),
+                _ => format!("an approximation, within {percent}% from {from} to {checked}"),
+            });
+        }
         Some(match &conjecture.witness {
             Some(witness) => format!("refuted at {}", listed(witness.iter().map(|&value| self.value(value)))),
             None if conjecture.claim.arity() == 1 => match conjecture.few_instances() {
+                Some(few) if matches!(conjecture.claim, Claim::Same(..)) => {
+                    format!("checked to {checked}, where only {few} numbers are of that kind")
+                }
                 Some(few) => format!("checked to {checked}, which is only {few} cases"),
                 None => format!("checked to {checked}"),
             },
@@ -73,6 +88,8 @@ impl Writer<'_> {
                     self.members(posts, 0)
                 )
             }
+            Claim::Closed(f, ref form) => format!("{} = {}", one(f, &n).closed(), formula::closed(form)),
+            Claim::Grows(f, rate) => format!("{} ≈ {}", one(f, &n).closed(), formula::rate(rate)),
             Claim::Commutes(op) => format!("{} = {}", two(op, &a, &b), two(op, &b, &a)),
             Claim::Associates(op) => {
                 let (first, second) = (two(op, &a, &b), two(op, &b, &c));

@@ -30,6 +30,9 @@ pub const NONE: u64 = u64::MAX - 1;
 /// The entry of a table where the value could not be had.
 pub const UNKNOWN: u64 = u64::MAX;
 
+/// The steps of evaluation in one unit of the agenda's work.
+const STEPS_PER_UNIT: u64 = 200;
+
 /// How far a table goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Horizon {
@@ -119,7 +122,7 @@ impl Table {
 pub struct Lab<'a> {
     pub frames: &'a Frames,
     cache: &'a Cache,
-    control: &'a Control,
+    pub control: &'a Control,
     /// A concept whose values are to be replaced by meaningless ones.
     scrambled: Option<(FrameId, Scramble)>,
     /// The tables that depend on that replacement.
@@ -157,7 +160,12 @@ impl<'a> Lab<'a> {
 
     /// The work done so far, in the agenda's units.
     pub fn work(&self) -> u64 {
-        10 + self.steps.get() / 200
+        10 + self.steps.get() / STEPS_PER_UNIT
+    }
+
+    /// Adds work that another engine has counted in those units.
+    pub fn count_work(&self, work: u64) {
+        self.count(work * STEPS_PER_UNIT);
     }
 
     /// Adds to the task's work.

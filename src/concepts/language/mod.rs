@@ -131,6 +131,15 @@ impl Expression {
         found
     }
 
+    /// Whether it calls the definition that it belongs to.
+    pub fn recurs(&self) -> bool {
+        match self {
+            Self::Call(None, _) => true,
+            Self::Call(_, parts) | Self::Apply(_, parts) => parts.iter().any(Self::recurs),
+            _ => false,
+        }
+    }
+
     /// The earlier concepts that it calls.
     pub fn callees(&self) -> Vec<FrameId> {
         match self {

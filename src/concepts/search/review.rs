@@ -25,7 +25,7 @@ impl Search {
         let scale = (memory.tasks as f64).sqrt() as usize;
         let bar =
             |ranked: &[(f64, FrameId)], kept: usize| ranked.get(kept).filter(|_| !memory.blind).map(|last| last.0);
-        memory.bars = [bar(&concepts, 4000 + 20 * scale), bar(&conjectures, 2000 + 4 * scale)];
+        memory.bars = [bar(&concepts, 4000 + 60 * scale), bar(&conjectures, 2000 + 4 * scale)];
 
         let mut ranked: Vec<FrameId> = concepts.iter().map(|&(_, id)| id).collect();
         ranked.sort_by(|&a, &b| match memory.blind {

@@ -185,6 +185,7 @@ fn function(concept: &mut Concept, table: &Table) -> Option<Flaw> {
     let unmoved = values.iter().zip(1..).filter(|&(&value, n)| value == n).count();
     traits.likeness = share(unmoved.max(values.iter().filter(|&&value| Some(&value) == distinct.first()).count()));
     traits.increasing = defined == values.len() && values[1..].is_sorted_by(|a, b| a < b);
+    traits.rising = defined == values.len() && values[1..].is_sorted();
     traits.growing = defined == values.len() && values.iter().zip(0..).all(|(&value, n)| value + 1 >= n);
     traits.regular =
         values.len() >= 100 && (1..=6).chain([8, 9, 12]).any(|period| is_polynomial(&values[27..100], period));
