@@ -123,20 +123,20 @@ FUNCTIONS: dict[str, Callable[[int], int]] = {
 }
 
 
-def main() -> None:
+def targets(sets: dict[str, Callable[[int], bool]], functions: dict[str, Callable[[int], int]]) -> list[object]:
     common = {"oeis": None, "am": False}
-    targets: list[dict[str, object]] = []
-    for name, holds in SETS.items():
+    listed: list[object] = []
+    for name, holds in sets.items():
         members = list(itertools.islice(filter(holds, range(2, TOP + 1)), 30))
-        targets.append(
+        listed.append(
             {"name": name, "kind": "number-set", "need": min(25, len(members)), "examples": members, **common}
         )
-    for name, function in FUNCTIONS.items():
-        targets.append(
+    for name, function in functions.items():
+        listed.append(
             {"name": name, "kind": "number-function", "examples": list(map(function, range(1, 31))), **common}
         )
-    print(json.dumps(targets))
+    return listed
 
 
 if __name__ == "__main__":
-    main()
+    print(json.dumps(targets(SETS, FUNCTIONS)))

@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Measure how economical the chain up to Goldbach's conjecture is, and how much it depends on luck and on worths."""
 
-import contextlib
-import io
 import random
 import re
 import tempfile
@@ -39,10 +37,7 @@ def disturb(text: str, generator: random.Random) -> str:
 
 
 def top100(report: runs.Report) -> int:
-    with contextlib.redirect_stdout(io.StringIO()):
-        targets = score.read_targets(HERE / "targets.json")
-        counts = score.report(targets, score.number_concepts(report, True), score.number_concepts(report, False))
-    return int(counts.split("top100=")[1].split()[0])
+    return runs.counts(report, score.read_targets(HERE / "targets.json"))["top100"]
 
 
 def main() -> None:
@@ -52,8 +47,7 @@ def main() -> None:
     print(f"no-machine primes={made(runs.explore(binary, '--no-machine', '--tasks', 400), 'primes')}")
 
     blind = runs.explore(binary, "--ignore-worths", "--tasks", TASKS)
-    resorted = {**blind, "concepts": sorted(blind["concepts"], key=lambda concept: -concept["worth"])}
-    print(f"worths tasks={TASKS} top100={top100(usual)} ignored={top100(blind)} resorted={top100(resorted)}")
+    print(f"worths tasks={TASKS} top100={top100(usual)} ignored={top100(blind)}")
 
     survived = 0
     for seed in range(1, SEEDS + 1):

@@ -2,22 +2,25 @@
 """Check the explorer's best conjectures with a separate evaluator, to 100,000 or as far as they can be computed.
 
 A conjecture is also called a restatement if it still holds after the values of a concept that both its sides rest on
-have been shuffled. The exit status is 1 if any is false or a restatement.
+have been shuffled. A tenth as many growth rates are checked too. The exit status is 1 if any statement is false or
+a restatement.
 """
 
 import bisect
 import itertools
 import json
+import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import runs
-from evaluate import Unknown, World, bags, unpack
+from evaluate import Unknown, World, bags, power, unpack
 
 TOP = 100_000
 SHUFFLED_TOP = 400
+RATES_FROM = 1000
 TABLED = ("number-set", "number-function", "number-collection")
 
 
@@ -39,11 +42,23 @@ def predicate(world: World, form: str, p: list[Any]) -> tuple[int, Callable[...,
         f = one(p[0])
         return (p[3] is not None and not two(p[3])(a, b)) or f(two(p[1])(a, b)) == two(p[2])(f(a), f(b))
 
+    def closed(n: int) -> bool:
+        value = one(p[0])(n)
+        return value * p[1]["divisor"] == sum(c * n**k * power(b, n) for c, k, b in p[1]["terms"])
+
+    def grows(n: int) -> bool:
+        if n < RATES_FROM:
+            return True
+        rate = p[1]["millionths"] / 1e6 * n ** (p[1]["half_powers"] / 2) * math.log(n) ** (p[1]["half_logs"] / 2)
+        return abs(one(p[0])(n) / rate - 1) <= p[1]["percent"] / 100
+
     claims: dict[str, tuple[int, Callable[..., bool]]] = {
         "subset": (1, lambda n: not one(p[0])(n) or bool(one(p[1])(n))),
         "at-most": (1, lambda n: None not in (one(p[0])(n), one(p[1])(n)) and one(p[0])(n) <= one(p[1])(n)),
         "within": (1, lambda n: next_member(p[0], n) <= one(p[1])(n)),
         "separates": (1, lambda n: not one(p[1])(n) or next_member(p[0], n) < next_member(p[1], n)),
+        "closed": (1, closed),
+        "grows": (1, grows),
         "commutes": (2, lambda a, b: two(p[0])(a, b) == two(p[0])(b, a)),
         "associates": (3, lambda a, b, c: two(p[0])(two(p[0])(a, b), c) == two(p[0])(a, two(p[0])(b, c))),
         "distributes": (
@@ -102,7 +117,7 @@ def main() -> None:
     args, flags = parser.parse_known_args()
     report = json.loads(args.result.read_text(encoding="utf-8")) if args.result else runs.explore(args.binary, *flags)
     world, false, restated = World(report["concepts"], TOP), 0, 0
-    best = report["conjectures"][: args.best]
+    best = report["conjectures"][: args.best] + report["approximations"][: args.best // 10]
     for rank, conjecture in enumerate(best, 1):
         decided, witness = check(world, conjecture)
         is_restated = is_restatement(world, conjecture)
