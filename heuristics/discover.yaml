@@ -66,6 +66,20 @@ rules:
     worth: 750
     because: One curve may give way to another, so look for a break in {name}
 
+  - name: ranges-with-relative-errors
+    on: outcome
+    do: find-ranges
+    with: {relative: 1}
+    worth: 800
+    because: Errors may grow with {name} while its laws are straight, so look for a break with each row weighed to suit
+
+  - name: curved-ranges-with-relative-errors
+    on: outcome
+    do: find-ranges
+    with: {relative: 1, curved: 1}
+    worth: 750
+    because: Errors may grow with {name} while its laws are curves, so look for a break with each row weighed to suit
+
   # The best divisions go to the law finder, and its laws move the rows.
 
   - name: constant-for-each-class
@@ -112,19 +126,35 @@ rules:
 
   - name: one-law-after-all
     on: table
-    if: [weighed, doubtful]
+    if: [weighed, doubtful, not plain]
     do: find-laws
     with: {share: 0.1}
     worth: 900
     because: The pieces may be patches on one curve, so look longer for a single law
 
+  - name: one-law-behind-plain-pieces
+    on: table
+    if: [weighed, doubtful, plain]
+    do: find-laws
+    with: {share: 0.03}
+    worth: 900
+    because: Lines and powers seldom patch a smooth curve, but they may, so look once more for a single law
+
   - name: longer-look
     on: table
     if: [weighed, cut-short, not has-classes]
     do: find-laws
-    with: {share: 0.5, stretch: 1}
+    with: {share: 0.3, stretch: 1}
     worth: 900
     because: No division of the rows has laws, so look longer for laws of them all
+
+  - name: short-laws-instead
+    on: table
+    if: [checked, padded, not has-classes]
+    do: find-short-laws
+    with: {share: 0.04}
+    worth: 1000
+    because: A long formula does little better than a short one, so ask the law finder for short laws only
 
   # Classes that no law sets apart. A handful of rows falls into clumps by chance.
 
@@ -132,6 +162,7 @@ rules:
     on: table
     if: [checked, not has-classes, loose-columns > 0, rows >= 25]
     do: cluster
+    with: {share: 0.5, stretch: 1}
     worth: 900
     because: No law divides the rows, so ask the clusterer for clumps in the columns themselves
 
@@ -139,7 +170,7 @@ rules:
     on: clustering
     if: [classes > 1]
     do: find-laws
-    with: {share: 0.2}
+    with: {share: 0.05}
     worth: 900
     because: A constant may differ between the {classes} classes, so hand them to the law finder as labels
 
@@ -152,14 +183,9 @@ rules:
     worth: 900
     because: A short rule may tell the {classes} classes apart, so grow a tree on the columns and the laws' terms
 
-  - name: bounds
+  - name: trends
     on: verdict
-    do: state-bounds
+    do: find-trends
+    with: {least: 0.3}
     worth: 800
-    because: One column may never pass another, or a sum or product of two, so try each on every row
-
-  - name: implications
-    on: verdict
-    do: state-implications
-    worth: 800
-    because: All the rows of a class or a label may share something, so try each label and limit
+    because: Columns that obey no law may still rise or fall together, so compare their ranks

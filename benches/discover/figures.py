@@ -81,7 +81,9 @@ def main() -> None:
     for seed in arguments.seeds:
         with tempfile.TemporaryDirectory() as folder:
             start = clocks()
-            for name, outcome in figures[arguments.figure](arguments.binary.resolve(), seed, arguments.keep or Path(folder)):
+            for name, outcome in figures[arguments.figure](
+                arguments.binary.resolve(), seed, arguments.keep or Path(folder)
+            ):
                 times.append(clocks() - start)
                 right += outcome.startswith("recovered")
                 print(f"seed {seed}  {name:28} {times[-1][1]:6.2f} s of CPU  {outcome}", flush=True)

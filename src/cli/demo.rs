@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Session, discover, laws};
-use crate::Result;
 use crate::laws::Settings;
 use crate::table::{ReadOptions, Table};
+use crate::{Result, report};
 
 /// Each table's file name, its content, and a line that introduces it.
 const TABLES: [(&str, &str, &str); 2] = [
@@ -34,21 +34,23 @@ enum Shown {
 pub struct Arguments {}
 
 pub fn run(_: &Arguments, session: &Session) -> Result<()> {
-    let (mut results, mut text) = (BTreeMap::new(), String::new());
+    let (mut results, mut text, mut pages) = (BTreeMap::new(), String::new(), Vec::new());
+    let has_out = session.flags.out.is_some();
     for (name, content, title) in TABLES {
-        let findings = laws::find(
-            &Table::from_bytes(name, content.as_bytes(), &ReadOptions::default())?,
-            &Settings::default(),
-            session,
-        )?;
+        let table = Table::from_bytes(name, content.as_bytes(), &ReadOptions::default())?;
+        let findings = laws::find(&table, &Settings::default(), session)?;
         text += &format!("{title}\n{}\n{}\n", "─".repeat(title.len()), laws::report(&findings));
+        pages.extend(has_out.then(|| report::laws(&table, &findings)));
         results.insert(name, Shown::Laws(Box::new(findings)));
     }
     let (name, content, title) = FAMILIES;
     let unlabelled = ReadOptions { ignore: vec!["primary".to_owned()], ..ReadOptions::default() };
-    let found =
-        discover::find(&Table::from_bytes(name, content.as_bytes(), &unlabelled)?, &Default::default(), session)?;
+    let table = Table::from_bytes(name, content.as_bytes(), &unlabelled)?;
+    let found = discover::find(&table, &Default::default(), session)?;
+    pages.extend(has_out.then(|| report::discovery(&table, &found)));
     text += &format!("{title}\n{}\n{}\n", "─".repeat(title.len()), discover::report(&found));
     results.insert(name, Shown::Discovery(Box::new(found)));
-    session.finish(&results, || text + "Now try a table of your own: abduce discover TABLE")
+    let shown = session.finish(&results, || text + "Now try a table of your own: abduce discover TABLE");
+    let page = report::Page::joined("Three tables, and what abduce finds in them", pages);
+    session.flags.out.iter().try_for_each(|out| page.save(out)).and(shown)
 }

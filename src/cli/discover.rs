@@ -1,12 +1,12 @@
 //! `abduce discover`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::cluster::{MEMBERSHIPS, push_weight};
+use super::cluster::{MEMBERSHIPS, MODEL, Sheet};
 use super::{Session, laws};
-use crate::discover::{self, Boundary, Class, Conjecture, Difference, Discovery, Memberships, Settings};
-use crate::table::{ReadOptions, Table, csv_cell};
+use crate::discover::{self, Class, Conjecture, Discovery, Settings, Trend};
+use crate::store::Stored;
+use crate::table::{ReadOptions, Table};
 use crate::text::{counted, listed, significant};
 use crate::{Result, store};
 
@@ -26,7 +26,12 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
     let found = find(&table, &arguments.settings, session)?;
     let saved = session.flags.out.iter().try_for_each(|out| {
-        store::write(&out.join(MEMBERSHIPS), |file| write_memberships(&table, &found.memberships, file))
+        found.model.save(&out.join(MODEL))?;
+        let (path, memberships) = (out.join(MEMBERSHIPS), found.memberships_in(&table)?);
+        store::write_with(&path, |file| {
+            let mut sheet = Sheet::new(found.model.shares(), true, file, &path);
+            sheet.write(&table, table.identifier(), |rows| memberships.of(rows), (&[], |_, _| Ok(())))
+        })
     });
     let shown = session.finish(&found, || report(&found));
     let drawn = session.flags.out.iter().try_for_each(|out| crate::report::discovery(&table, &found).save(out));
@@ -38,28 +43,6 @@ pub fn find(table: &Table, settings: &Settings, session: &Session) -> Result<Dis
     discover::find_with(table, settings, &session.heuristics, &session.control, &mut session.progress("account"))
 }
 
-fn write_memberships(table: &Table, memberships: &Memberships, file: &mut dyn Write) -> io::Result<()> {
-    let weights = (1..=memberships.weights.len()).map(|class| format!("p_{class}"));
-    let mut headers: Vec<String> =
-        ["class".to_owned()].into_iter().chain(weights).chain(["outlier".to_owned()]).collect();
-    let identifier = table.identifier();
-    if let Some(name) = identifier.map(|column| &column.name) {
-        let header = if headers.contains(name) || name.is_empty() { format!("id{name}") } else { name.clone() };
-        headers.insert(0, csv_cell(&header).into_owned());
-    }
-    writeln!(file, "{}", headers.join(","))?;
-    let mut line = Vec::new();
-    for (row, class) in memberships.class.iter().enumerate() {
-        line.clear();
-        identifier.iter().try_for_each(|column| write!(line, "{},", csv_cell(&column.cell(row))))?;
-        write!(line, "{class}")?;
-        memberships.weights.iter().chain([&memberships.outlier]).for_each(|own| push_weight(&mut line, own[row]));
-        line.push(b'\n');
-        file.write_all(&line)?;
-    }
-    Ok(())
-}
-
 /// Everything that was found, for a terminal.
 pub fn report(found: &Discovery) -> String {
     // The law finder's report opens with the table, which belongs above the classes. Its own steps are left to --json.
@@ -67,7 +50,17 @@ pub fn report(found: &Discovery) -> String {
     findings.laws.iter_mut().for_each(|law| law.derivation.clear());
     findings.laws.iter_mut().chain(&mut findings.approximations).for_each(|law| law.by_size.clear());
     let table = std::mem::take(&mut findings.table);
-    let mut parts = vec![table, classes(found), laws::report(&findings).trim().to_owned()];
+    let laws = match findings.laws.is_empty() && findings.approximations.is_empty() && !found.trends.is_empty() {
+        true => {
+            let notes: String = findings.notes.iter().map(|note| format!("{note}\n\n")).collect();
+            format!("{notes}No law: there are only trends.\n{}", laws::ending(findings.stopped))
+        }
+        false => laws::report(&findings),
+    };
+    let mut parts = vec![table, classes(found), laws.trim().to_owned()];
+    if !found.trends.is_empty() {
+        parts.push(format!("Trends (by rank correlation){}", found.trends.iter().map(trend).collect::<String>()));
+    }
     if !found.conjectures.is_empty() {
         let lines: String = found.conjectures.iter().map(conjecture).collect();
         parts.push(format!("Conjectures (with 95% confidence, allowing for every statement tried){lines}"));
@@ -80,47 +73,34 @@ pub fn report(found: &Discovery) -> String {
 }
 
 fn classes(found: &Discovery) -> String {
-    let count = found.classes;
-    let mut lines = vec![match found.differ_in {
-        Difference::Nothing => "One class: the evidence supports no division of these rows.".to_owned(),
-        Difference::Constants => format!("{count} classes obey one law, each with its own constant."),
-        Difference::Laws => format!("{count} classes, each with its own law."),
-        Difference::Ranges => format!("{count} ranges, each with its own law."),
-        Difference::Columns => format!("{count} classes, which are clumps in the columns."),
-    }];
+    let (count, mut lines) = (found.classes, vec![found.headline()]);
     if count > 1 {
         lines.extend(found.profiles.iter().take(MOST_LISTED).map(|class| profile(class, found)));
         lines.extend((count > MOST_LISTED).then(|| format!("  and {} more, which --json lists", count - MOST_LISTED)));
     }
-    lines.extend(found.boundaries.iter().map(boundary));
-    lines.extend(
-        found.accuracy.map(|share| format!("  These rules are right on {:.0}% of unseen rows.", 100.0 * share)),
-    );
-    if found.outliers.count > 0 {
-        let more = found.outliers.count.checked_sub(MOST_LISTED).filter(|&more| more > 0);
-        let names =
-            found.outliers.names.iter().take(MOST_LISTED).cloned().chain(more.map(|more| format!("{more} more")));
-        lines.push(format!("  In no class: {}.", listed(names)));
-    }
+    lines.extend(found.remarks().iter().map(|remark| format!("  {remark}")));
     lines.join("\n")
 }
 
 fn profile(class: &Class, found: &Discovery) -> String {
     let mut text = format!("  Class {:<2} {:>9}", class.class, counted(class.rows, "row"));
+    let is_ruled = class.rule.is_some() || found.accuracy.is_none();
     let indent = format!("\n{:22}", "");
     let law = class.law.map(|place| found.findings.laws[place].text.clone());
     let rule = class.rule.as_ref().map(|rule| format!("where {}", rule.replace(", or ", &format!(",{indent}or "))));
+    let rule = rule.or((!is_ruled).then(|| "which no short rule picks out".to_owned()));
     let examples = (!class.examples.is_empty()).then(|| format!("such as {}", listed(&class.examples)));
-    for (place, line) in law.into_iter().chain(rule).chain(examples).enumerate() {
+    let label = found.matches.as_ref().map(|own| own.labels[class.class - 1].clone());
+    let aside = (class.set_aside > 0).then(|| format!("of which {} set aside", class.set_aside));
+    for (place, line) in label.into_iter().chain(law).chain(rule).chain(examples).chain(aside).enumerate() {
         text += &format!("{}{line}", if place == 0 { "  " } else { &indent });
     }
     text
 }
 
-fn boundary(boundary: &Boundary) -> String {
-    let [at, least, most] = [boundary.at, boundary.interval[0], boundary.interval[1]].map(|own| significant(own, 4));
-    let unit = boundary.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
-    format!("  Boundary at {} = {at}{unit} (95% between {least} and {most})", boundary.text)
+fn trend(own: &Trend) -> String {
+    let within = own.within_classes.map_or(String::new(), |within| format!("{within:+.2} within the classes, "));
+    format!("\n  {}\n      {within}{:+.2} over {}", own.statement, own.correlation, counted(own.rows, "row"))
 }
 
 fn conjecture(own: &Conjecture) -> String {

@@ -130,6 +130,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
         left_out: &table.left_out,
         columns: table.columns.par_iter().map(ColumnReport::of).collect(),
     };
+    session.flags.out.iter().try_for_each(|out| crate::report::inspection(&table).save(out))?;
     session.finish(&report, || {
         let titles = ["column", "symbol", "type", "unit", "gaps", "range"].map(str::to_owned).into();
         let lines = std::iter::once(titles).chain(report.columns.iter().map(ColumnReport::line));

@@ -22,8 +22,10 @@ pub mod display;
 mod given;
 mod lab;
 mod language;
+pub mod rows;
 mod saved;
 mod search;
+mod sieve;
 mod term;
 mod vocabulary;
 

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::curve::Curve;
 use super::groups::{Chance, Gate, Misfit, Mixture, Weights};
 use super::sample::{Marginal, Sample, median};
+use crate::agenda::Control;
 
 /// Residuals below this share of the value are the rounding of arithmetic.
 const FINEST: f64 = 1e-12;
@@ -12,6 +13,8 @@ const ITERATIONS: usize = 12;
 const LEAST_ROWS: usize = 3;
 /// The rows that one thread weighs at a time.
 const PIECE: usize = 4096;
+/// More rows than this take too long to weigh once a run is halted.
+const LONG: usize = 50_000;
 
 /// Laws for classes of rows.
 #[derive(Clone)]
@@ -20,7 +23,7 @@ pub struct Account {
     pub curves: Vec<Curve>,
     pub gate: Option<Gate>,
     pub mixture: Mixture,
-    marginal: Marginal,
+    pub marginal: Marginal,
     /// The nats that it saves on the sample.
     pub fit: f64,
     /// The same, less what it takes to state.
@@ -47,7 +50,7 @@ impl Account {
         let mut account = Self { curves, gate, mixture, marginal, fit: 0.0, gain: 0.0, needless: None };
 
         let (misfits, chance) = account.misfits(sample, &sample.rows);
-        let Self { curves, gate, mixture, .. } = &mut account;
+        let Self { curves, gate, mixture, marginal, .. } = &mut account;
         let mut weights = Weights::default();
         for _ in 0..ITERATIONS {
             let homes = gate.as_ref().map(|gate| gate.homes(sample, &sample.rows));
@@ -56,6 +59,12 @@ impl Account {
             if let Some(gate) = gate {
                 gate.place(sample, &sample.rows, |range, row| mixture.fit_of(range, &misfits[range], &chance, row));
             }
+        }
+        if let Some(gate) = gate {
+            gate.join(sample, &sample.rows, |cut, row| {
+                let [below, above] = [cut, cut + 1].map(|range| curves[range].predict(sample, range, row));
+                curves[cut].noise.miss(below, above, marginal.spread, || true).0 / mixture.deviations[cut]
+            });
         }
         let rows = sample.rows.len();
         // Each curve has a deviation, and each class a share unless a boundary decides it.
@@ -77,35 +86,44 @@ impl Account {
         self.mixture.shares.len()
     }
 
+    /// The law of a class.
+    pub fn curve(&self, class: usize) -> &Curve {
+        &self.curves[class % self.curves.len()]
+    }
+
     fn misfits(&self, sample: &Sample, rows: &[usize]) -> (Vec<Misfit>, Chance) {
-        let misfit = |class: usize| self.curves[class % self.curves.len()].misfit(sample, &self.marginal, class, rows);
+        let misfit = |class: usize| self.curve(class).misfit(sample, &self.marginal, class, rows);
         let values = rows.iter().map(|&row| sample.values(self.outcome())[row]);
         ((0..self.classes()).map(misfit).collect(), Chance::new(&self.marginal, values))
     }
 
     /// The memberships of these rows.
     pub fn weights(&self, sample: &Sample, rows: &[usize]) -> Weights {
-        let weigh = |rows: &[usize]| {
-            let ((misfits, chance), homes) =
-                (self.misfits(sample, rows), self.gate.as_ref().map(|own| own.homes(sample, rows)));
-            self.mixture.expect(&misfits, &chance, homes.as_deref())
-        };
+        let ((misfits, chance), homes) =
+            (self.misfits(sample, rows), self.gate.as_ref().map(|own| own.homes(sample, rows)));
+        self.mixture.expect(&misfits, &chance, homes.as_deref())
+    }
+
+    /// The memberships of every row of the table, unless it is long and the run is halted first.
+    pub fn all_weights(&self, sample: &Sample, control: &Control) -> Option<Weights> {
+        let rows: Vec<usize> = (0..sample.table.rows).collect();
+        let weigh =
+            |piece: &[usize]| (rows.len() <= LONG || control.halted().is_none()).then(|| self.weights(sample, piece));
         let mut all = Weights { classes: vec![Vec::new(); self.classes()], ..Weights::default() };
-        for piece in rows.par_chunks(PIECE).map(weigh).collect::<Vec<_>>() {
+        for piece in rows.par_chunks(PIECE).map(weigh).collect::<Option<Vec<_>>>()? {
             all.classes.iter_mut().zip(piece.classes).for_each(|(all, own)| all.extend(own));
             all.strays.extend(piece.strays);
             all.ratios.extend(piece.ratios);
         }
-        all
+        Some(all)
     }
 
     /// The rows of each class by its law, for the next fit. A needless class gives its rows to the others.
-    pub fn members(&self, sample: &Sample, rows: &[usize]) -> Vec<Vec<usize>> {
-        let Some(needless) = self.needless else { return self.weights(sample, rows).members(rows) };
+    pub fn members(&self, sample: &Sample, control: &Control) -> Option<Vec<Vec<usize>>> {
         let mut fewer = self.clone();
-        fewer.mixture.shares[needless] = 0.0;
-        let mut members = fewer.weights(sample, rows).members(rows);
-        members.remove(needless);
-        members
+        self.needless.iter().for_each(|&class| fewer.mixture.shares[class] = 0.0);
+        let mut members = fewer.all_weights(sample, control)?.members(&Vec::from_iter(0..sample.table.rows));
+        self.needless.map(|class| members.remove(class));
+        Some(members)
     }
 }

@@ -1,8 +1,10 @@
 //! A law of the law finder's, made ready to say how far each row lies from it.
 
+use serde::{Deserialize, Serialize};
+
 use super::groups::{Misfit, price};
 use super::sample::{Marginal, Sample};
-use crate::laws::formula::{Sum, parse};
+use crate::laws::formula::{Base, Factor, Function, Sum, parse};
 use crate::laws::{ByGroup, Law};
 
 /// What the classes are called in a table that is handed to the law finder.
@@ -17,6 +19,8 @@ const BRACKET: f64 = 4.0;
 const ODD_EXPONENT: f64 = 8.0;
 /// A power as steep as this is a switch.
 const STEEP: f64 = 8.0;
+/// So is a function of a power as steep as this.
+const STEEP_ARGUMENT: f64 = 2.5;
 /// A switch or an absolute value hides a boundary, which is better stated as one.
 const HIDDEN_BOUNDARY: f64 = 20.0;
 
@@ -30,14 +34,48 @@ enum Source {
     Label(usize, Vec<f64>),
 }
 
+/// How errors grow with the value.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Noise {
+    Additive,
+    Relative,
+    /// They grow with it only above this value.
+    RelativeAbove(f64),
+}
+
+impl Noise {
+    /// A row's residual and its slope, as [`Misfit`] holds them. `spread` is that of the whole column.
+    pub fn miss(self, value: f64, expected: f64, spread: f64, has_gap: impl Fn() -> bool) -> (f64, f64) {
+        let (residual, width) = match self {
+            Self::Additive => ((value - expected) / spread, spread),
+            Self::Relative => ((value / expected).ln(), value.abs()),
+            Self::RelativeAbove(knee) => ((value - expected) / knee.hypot(expected), knee.hypot(expected)),
+        };
+        match residual.is_finite() && width > 0.0 {
+            true => (residual, 1.0 / width),
+            false => (if has_gap() { f64::NAN } else { f64::INFINITY }, 0.0),
+        }
+    }
+}
+
+/// How ordinary a formula's form is, from the most to the least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Plainness {
+    /// A straight line, or a product of whole and half powers.
+    Line,
+    /// A product of any powers and exponentials.
+    Product,
+    Other,
+}
+
 /// A law solved for one column.
 #[derive(Clone)]
 pub struct Curve {
     pub outcome: usize,
     formula: Sum,
     sources: Vec<Source>,
-    /// The value above which errors grow with the value: 0 if they always do, and infinite if they never do.
-    knee: f64,
+    pub noise: Noise,
     /// The nats that it takes to state.
     pub price: f64,
 }
@@ -47,7 +85,9 @@ fn length(law: &Law, formula: &Sum, rows: usize) -> f64 {
     let digits = price(law.scatter.share, law.scatter.rows.min(rows) as f64);
     let numbers: f64 = law.fitted.iter().map(|own| digits + ODD_EXPONENT * f64::from(own.is_exponent)).sum();
     let brackets = formula.all_factors().filter_map(|own| own.base.inner()).filter(|own| own.terms.len() > 1).count();
-    let has_switch = formula.all_factors().any(|own| own.needs_abs() || own.exponent.value.abs() >= STEEP);
+    let is_steep = |formula: &Sum, power: f64| formula.all_factors().any(|own| own.exponent.value.abs() >= power);
+    let is_switch = |own: &Factor| matches!(&own.base, Base::Call(_, argument) if is_steep(argument, STEEP_ARGUMENT));
+    let has_switch = is_steep(formula, STEEP) || formula.all_factors().any(|own| own.needs_abs() || is_switch(own));
     let powers = formula.all_factors().filter(|own| own.exponent.value.abs() != 1.0).count();
     MENTION * formula.mentions() as f64
         + POWER * powers as f64
@@ -73,14 +113,43 @@ impl Curve {
         let constants = law.formula_constants.iter().map(|(name, own)| Some((name, constant(own)?)));
         let (names, sources): (Vec<&String>, Vec<Source>) = inputs.chain(constants).collect::<Option<_>>()?;
         let formula = parse(law.formula.as_ref()?, &|name| names.iter().position(|own| *own == name)).ok()?;
-        let knee = match (law.scatter.absolute, law.scatter.relative) {
-            (Some(absolute), Some(relative)) if relative > 0.0 => absolute / relative,
-            (None, Some(_)) => 0.0,
-            _ => f64::INFINITY,
+        let noise = match (law.scatter.absolute, law.scatter.relative) {
+            (Some(absolute), Some(relative)) if absolute > 0.0 && relative > 0.0 => {
+                Noise::RelativeAbove(absolute / relative)
+            }
+            (absolute, Some(relative)) if absolute.is_none() || relative > 0.0 => Noise::Relative,
+            _ => Noise::Additive,
         };
         let price = length(law, &formula, sample.rows.len());
         let outcome = find(&law.solved_for).filter(|place| sample.numeric.contains(place))?;
-        Some(Self { outcome, formula, sources, knee, price })
+        Some(Self { outcome, formula, sources, noise, price })
+    }
+
+    pub fn plainness(&self) -> Plainness {
+        let is_simple = |own: &Factor| (2.0 * own.exponent.value).fract() == 0.0;
+        let is_bare = |own: &Factor| match &own.base {
+            Base::Call(function, argument) => *function == Function::Exp && argument.terms.len() == 1,
+            base => base.inner().is_none(),
+        };
+        if self.is_flat() && self.formula.all_factors().all(is_simple) {
+            Plainness::Line
+        } else if self.formula.terms.len() == 1 && self.formula.all_factors().all(is_bare) {
+            Plainness::Product
+        } else {
+            Plainness::Other
+        }
+    }
+
+    /// Whether it is a straight line or a product of powers, either of which is flat on some scale.
+    pub fn is_flat(&self) -> bool {
+        let is_simple = |own: &Factor| matches!(own.base, Base::Column(_)) && own.exponent.value == 1.0;
+        let is_line =
+            self.formula.terms.iter().all(|term| term.factors.len() <= 1 && term.factors.iter().all(is_simple));
+        is_line || (self.formula.terms.len() == 1 && self.formula.all_factors().all(|own| own.base.inner().is_none()))
+    }
+
+    pub fn mentions(&self) -> usize {
+        self.formula.mentions()
     }
 
     /// How many of its constants differ by class.
@@ -117,21 +186,15 @@ impl Curve {
     /// How far these rows lie from it, if they are of `class`.
     pub fn misfit(&self, sample: &Sample, marginal: &Marginal, class: usize, rows: &[usize]) -> Misfit {
         let miss = |&row: &usize| {
-            let (value, expected) = (sample.values(self.outcome)[row], self.predict(sample, class, row));
-            let width = if self.knee.is_finite() { self.knee.hypot(expected) } else { marginal.spread };
-            let (residual, width) = if self.knee == 0.0 {
-                ((value / expected).ln(), value.abs())
-            } else {
-                ((value - expected) / width, width)
-            };
             let has_gap = || self.columns().any(|own| sample.values(own).get(row).is_some_and(|own| own.is_nan()));
-            match residual.is_finite() && width > 0.0 {
-                true => (residual, 1.0 / width),
-                false => (if has_gap() { f64::NAN } else { f64::INFINITY }, 0.0),
-            }
+            self.noise.miss(
+                sample.values(self.outcome)[row],
+                self.predict(sample, class, row),
+                marginal.spread,
+                has_gap,
+            )
         };
-        let (residuals, slopes) = rows.iter().map(miss).unzip();
-        Misfit { residuals, slopes }
+        rows.iter().map(miss).collect()
     }
 
     /// The value of its one constant by class that would put a row of `class` exactly on it, by Newton's method.

@@ -2,16 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::curve::HANDED;
+use super::curve::{Curve, HANDED, Plainness};
 use super::groups::Weights;
-use super::sample::{Marginal, Sample, class_column, select};
-use crate::agenda::{Control, Stop};
+use super::sample::{Marginal, Sample, class_column};
+use crate::agenda::{Control, Event, Stop};
 use crate::heuristics::Heuristics;
 use crate::laws::formula::Style;
 use crate::laws::{self, Findings, Fitted, Law, NoiseKind, Range, Scatter, SetAside};
 use crate::table::Table;
 use crate::text::significant;
 use crate::{Result, classes};
+
+/// The nats by which a law must beat a plainer one, on part of a table.
+const PLAINNESS: f64 = 4.0;
+/// The rough seconds that it takes to find a plain law.
+const GLANCE: f64 = 0.03;
+
+/// The clusterer's result.
+pub struct Clusters {
+    pub found: classes::Classification,
+    /// The memberships of every row.
+    pub weights: Weights,
+    pub work: u64,
+}
 
 /// One call on another engine.
 pub struct Handover<'a> {
@@ -22,18 +35,53 @@ pub struct Handover<'a> {
     pub target: Option<usize>,
     /// Its slice of the budget, in rough seconds of one core. Without one, the deadline ends it.
     pub effort: Option<f64>,
+    /// The most mentions that a formula may have.
+    pub size: Option<usize>,
 }
 
 impl Handover<'_> {
-    fn find(&self, table: &Table, target: Option<usize>, effort: Option<f64>) -> Result<Findings> {
+    fn settings(&self, target: Option<usize>, effort: Option<f64>) -> laws::Settings {
         let target = target.map(|column| self.sample.name(column).to_owned());
-        let settings = laws::Settings { target, effort, ..Default::default() };
-        laws::find_with(table, &settings, self.heuristics, &self.control, &mut |_, _| {})
+        laws::Settings { target, effort, max_size: self.size, ..Default::default() }
+    }
+
+    fn find(&self, table: &Table, settings: &laws::Settings) -> Result<Findings> {
+        laws::find_with(table, settings, self.heuristics, &self.control, &mut |_, _| {})
+    }
+
+    /// The law of one class. Over a short stretch many odd curves fit, and one does so a little better than the rest by
+    /// luck. So where a plainer form fits about as well, that is the law.
+    fn plainest_law(&self, rows: &[usize], outcome: usize, effort: Option<f64>) -> Result<Findings> {
+        let table = self.sample.table.select(rows);
+        let mut found = self.find(&table, &self.settings(Some(outcome), effort))?;
+        found.laws.retain(|law| law.formula.is_some());
+        let plainness = |law: &Law| Curve::new(law, self.sample).map_or(Plainness::Other, |own| own.plainness());
+        let Some(odd) = found.laws.first().filter(|law| !law.exact).cloned() else { return Ok(found) };
+        let (inputs, weight) = (odd.ranges.len() - 1, rows.len().min(self.sample.rows.len()) as f64);
+        let glances = [(Plainness::Line, &["none"][..], 0), (Plainness::Product, &["pow", "exp"][..], 1)];
+        for (wanted, operators, functions) in glances.into_iter().filter(|own| own.0 < plainness(&odd)) {
+            let settings = laws::Settings {
+                operators: Some(operators.iter().map(|&own| own.to_owned()).collect()),
+                max_size: Some(inputs.max(1) + functions),
+                ..self.settings(Some(outcome), Some(effort.map_or(GLANCE, |own| own.min(GLANCE))))
+            };
+            let plain = self.find(&table, &settings)?;
+            found.work += plain.work;
+            let is_as_good = |law: &Law| {
+                let lost = weight * (law.scatter.share / odd.scatter.share).ln();
+                plainness(law) <= wanted && law.set_aside.count <= odd.set_aside.count && lost < PLAINNESS
+            };
+            if plain.laws.first().is_some_and(is_as_good) {
+                found.laws = plain.laws;
+                break;
+            }
+        }
+        Ok(found)
     }
 
     /// The laws of the table as it is.
     pub fn whole_laws(&self) -> Result<Findings> {
-        self.find(self.sample.table, self.target, self.effort)
+        self.find(self.sample.table, &self.settings(self.target, self.effort))
     }
 
     /// The laws of these rows, with their classes as one more label column.
@@ -42,14 +90,14 @@ impl Handover<'_> {
         let mut labelled: Vec<(usize, usize)> = labelled.collect();
         labelled.sort_unstable();
         let rows: Vec<usize> = labelled.iter().map(|own| own.0).collect();
-        let mut table = select(self.sample.table, &rows)?;
+        let mut table = self.sample.table.select(&rows);
         table.columns.insert(0, class_column(HANDED, members.len(), labelled.iter().map(|own| own.1))?);
-        let mut findings = self.find(&table, self.target, self.effort)?;
+        let mut findings = self.find(&table, &self.settings(self.target, self.effort))?;
         // That a column differs between classes that were found from it is no finding.
         let is_finding = |law: &Law| law.ranges.len() > 1 || !goes_by_class(law);
         findings.laws.retain(is_finding);
         findings.approximations.retain(is_finding);
-        Ok(self.restored(findings, &rows))
+        Ok(findings)
     }
 
     /// A law for `outcome` in each class, in order. There are none if any class lacks one.
@@ -59,8 +107,7 @@ impl Handover<'_> {
             let mut rows = rows.clone();
             rows.sort_unstable();
             let effort = self.effort.map(|effort| effort / members.len() as f64);
-            let mut own = self.restored(self.find(&select(self.sample.table, &rows)?, Some(outcome), effort)?, &rows);
-            own.laws.retain(|law| law.formula.is_some());
+            let mut own = self.plainest_law(&rows, outcome, effort)?;
             if own.laws.is_empty() && own.approximations.is_empty() {
                 own.laws.push(level(self.sample, outcome, &rows));
             }
@@ -85,29 +132,25 @@ impl Handover<'_> {
         Ok(all)
     }
 
-    /// Findings on some rows, with the rows that were set aside named as in the whole table.
-    fn restored(&self, mut findings: Findings, rows: &[usize]) -> Findings {
-        for law in findings.laws.iter_mut().chain(&mut findings.approximations) {
-            let own: Vec<usize> = law.set_aside.lines.iter().filter_map(|line| rows.get(line - 1).copied()).collect();
-            law.set_aside.lines = own.iter().map(|&row| self.sample.table.line(row)).collect();
-            law.set_aside.names = own.iter().map(|&row| self.sample.table.row_name(row)).collect();
-        }
-        findings
-    }
-
     /// The clusterer's classes in all the columns but `left_out`, with each row's memberships. `None` if there is
     /// nothing to classify.
-    pub fn clusters(&self, left_out: &[usize]) -> Option<(classes::Report, Weights)> {
+    pub fn clusters(&self, left_out: &[usize]) -> Option<Clusters> {
         let mut table = std::borrow::Cow::Borrowed(self.sample.table);
         for &column in left_out {
             table.to_mut().columns.retain(|own| own.name != self.sample.name(column));
         }
-        let settings = classes::Settings::default();
-        let found = classes::find(&table, &settings, self.heuristics, &self.control, None, &mut |_, _| {}).ok()?;
+        let (settings, mut work) = (classes::Settings { effort: self.effort, ..Default::default() }, 0);
+        let mut count = |event: Event<'_>, _: &_| {
+            if let Event::RoundDone(progress) = event {
+                work = progress.work;
+            }
+        };
+        let found = classes::find(&table, &settings, self.heuristics, &self.control, None, &mut count).ok()?;
         let prediction = found.classifier.on(&table).ok()?.predict(0..table.rows);
         let mut strays = prediction.outlier;
         strays.resize(table.rows, 0.0);
-        Some((found.report, Weights { classes: prediction.weights, strays, ratios: vec![1.0; table.rows] }))
+        let weights = Weights { classes: prediction.weights, strays, ratios: vec![1.0; table.rows] };
+        Some(Clusters { found, weights, work })
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Stand-in regressions propose divisions of the rows (`groups`). The law finder gives them laws (`handover`), and EM
 //! over the laws' residuals weighs the result and moves the rows (`account`). A division stands only if it describes
-//! the table more briefly than any one formula. `words` then says what the classes are, and what holds of every row.
+//! the table more briefly than any one formula. `doubts` drops formulas that say nothing new, `words` says what the
+//! classes are, and the explorer ([`crate::concepts::rows`]) what holds of every row. A [`Model`] takes it to new rows.
 //!
 //! ```
 //! use abduce::discover::{self, Difference, Settings};
@@ -20,18 +21,23 @@
 
 mod account;
 mod curve;
+mod doubts;
 mod groups;
 mod handover;
 pub(crate) mod mathematics;
+mod model;
 mod result;
 mod sample;
 mod search;
 mod words;
 
-pub use result::{Boundary, Class, Conjecture, Difference, Discovery, Memberships, Turn};
+pub use crate::concepts::rows::Conjecture;
+pub use model::{Model, Output, Prediction};
+pub use result::{Boundary, Class, Difference, Discovery, Match, Memberships, Trend, Turn};
 pub use search::VOCABULARY;
 
 use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
+use crate::concepts::rows;
 use crate::heuristics::Heuristics;
 use crate::table::Table;
 use crate::{Result, classes};
@@ -39,6 +45,9 @@ use search::{Search, Stage};
 
 /// The default budget, in rough seconds of one core.
 const USUAL_EFFORT: f64 = 12.0;
+
+/// What a constant goes by if it differs between the classes. No column has this symbol, since it is a keyword of Python.
+pub const CLASS: &str = "class";
 
 /// The settings of one run.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -70,7 +79,7 @@ pub fn find_with(
     listener: &mut Listener,
 ) -> Result<Discovery> {
     let budget = Budget::of_effort(settings.effort, USUAL_EFFORT, control)?;
-    let rules = heuristics.rules(&[&VOCABULARY])?;
+    let rules = heuristics.rules(&[&VOCABULARY, &rows::VOCABULARY])?;
     heuristics.rules(&[&classes::VOCABULARY])?;
     let target = settings.target.as_ref().map(|name| table.find(name)).transpose()?;
     let sample = sample::Sample::draw(table, control.seed);
@@ -79,8 +88,10 @@ pub fn find_with(
     let mut search = Search::new(&sample, heuristics, target, effort, &mut agenda.board());
     let mut stopped = Stop::Finished;
     for stage in Stage::ALL {
-        search.open(stage, &mut agenda.board());
+        search.open(stage, control, &mut agenda.board());
         stopped = agenda.run(&mut search, listener);
     }
+    let stopped =
+        Some(search.explore(&mut agenda, control, listener)).filter(|own| *own != Stop::Finished).unwrap_or(stopped);
     search.conclude(&agenda, stopped)
 }

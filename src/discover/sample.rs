@@ -1,8 +1,11 @@
 //! The rows that the search weighs its ideas on, and what chance alone would say of each column.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Result;
+use crate::laws::Range;
 use crate::random;
-use crate::table::{Cells, Column, Labels, Numbers, Table};
+use crate::table::{Cells, Column, Labels, Table};
 
 /// More rows than this add little to the choice of classes. The laws are still fitted to every row.
 const MOST_SAMPLED: usize = 600;
@@ -16,6 +19,8 @@ pub struct Sample<'a> {
     pub rows: Vec<usize>,
     /// The places of the columns that hold measurements that vary.
     pub numeric: Vec<usize>,
+    /// The same, less those that only count up in runs, as numbers given to subjects or batches do.
+    pub measured: Vec<usize>,
 }
 
 impl<'a> Sample<'a> {
@@ -23,13 +28,24 @@ impl<'a> Sample<'a> {
         let count = table.rows.min(MOST_SAMPLED);
         let mut rows = rand::seq::index::sample(&mut random::stream(seed, 0), table.rows, count).into_vec();
         rows.sort_unstable();
-        let mut sample = Self { table, rows, numeric: Vec::new() };
+        let mut sample = Self { table, rows, numeric: Vec::new(), measured: Vec::new() };
         let varies = |&place: &usize| {
             let known = sample.sorted(place);
             !table.columns[place].identifies && known.first() < known.last()
         };
         sample.numeric = (0..table.columns.len()).filter(varies).take(MOST_COLUMNS).collect();
+        let counts_up = |values: &[f64]| {
+            [0.0, 1.0].contains(&values[0])
+                && values.windows(2).all(|pair| [0.0, 1.0].contains(&(pair[1] - pair[0])))
+                && values[values.len() - 1] - values[0] >= 2.0
+        };
+        sample.measured = sample.numeric.iter().copied().filter(|&own| !counts_up(sample.values(own))).collect();
         sample
+    }
+
+    /// The numeric columns that are not among the measured ones.
+    pub fn codes(&self) -> impl Iterator<Item = usize> {
+        self.numeric.iter().copied().filter(|own| !self.measured.contains(own))
     }
 
     /// All the values of a column. One of labels has none.
@@ -44,6 +60,13 @@ impl<'a> Sample<'a> {
     /// The sample's values of a column, in order and without gaps.
     pub fn sorted(&self, column: usize) -> Vec<f64> {
         sorted(self.rows.iter().filter_map(|&row| self.values(column).get(row).copied()))
+    }
+
+    /// A column, with the stretch of it that the sample covers.
+    pub fn range(&self, column: usize) -> Range {
+        let (own, values) = (&self.table.columns[column], self.sorted(column));
+        let (unit, least, most) = (own.unit.as_ref().map(ToString::to_string), values[0], values[values.len() - 1]);
+        Range { symbol: own.symbol.clone(), name: own.name.clone(), unit, least, most }
     }
 
     pub fn is_positive(&self, column: usize) -> bool {
@@ -65,27 +88,6 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
-/// A table of some rows of another. Its lines count its own rows from 1.
-pub fn select(table: &Table, rows: &[usize]) -> Result<Table> {
-    let cells = |column: &Column| match &column.cells {
-        Cells::Numbers(own) => {
-            Cells::Numbers(Numbers { values: rows.iter().map(|&row| own.values[row]).collect(), ..*own })
-        }
-        Cells::Labels(_) => Cells::labels(rows.iter().map(|&row| column.cell(row))),
-    };
-    let mut part = Table::from_columns(&table.source, [("", Cells::numbers(vec![0.0; rows.len()]))])?;
-    let column = |own: &Column| Column {
-        header: own.header.clone(),
-        name: own.name.clone(),
-        symbol: own.symbol.clone(),
-        unit: own.unit.clone(),
-        cells: cells(own),
-        ..*own
-    };
-    part.columns = table.columns.iter().map(column).collect();
-    Ok(part)
-}
-
 /// A label column that holds class numbers, given from 0.
 pub fn class_column(name: &str, classes: usize, codes: impl Iterator<Item = usize>) -> Result<Column> {
     let names = (1..=classes).map(|class| class.to_string()).collect();
@@ -96,7 +98,7 @@ pub fn class_column(name: &str, classes: usize, codes: impl Iterator<Item = usiz
 
 /// A column's density when the others are unknown, from the spacing of its values (Vasicek 1976). It follows any
 /// shape, so a column's own humps, tails and ties earn a law nothing.
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marginal {
     values: Vec<f64>,
     /// The finest difference that the column can show.
@@ -115,6 +117,11 @@ impl Marginal {
         let middle = values[values.len() / 2];
         let spread = values.iter().map(|value| (value - middle).abs()).sum::<f64>() / values.len() as f64;
         Self { values, step: recorded.max(levels.unwrap_or(0.0)).max(f64::MIN_POSITIVE), spread }
+    }
+
+    /// Whether it is as [`Marginal::new`] makes it.
+    pub fn is_sound(&self) -> bool {
+        self.values.len() > 1 && self.values.is_sorted()
     }
 
     pub fn density(&self, value: f64) -> f64 {

@@ -38,9 +38,8 @@ pub fn classes(table: &Table, found: &Classification) -> Page {
 
     let names = found.classifier.columns().into_iter().chain(shown_columns(report)).collect();
     let rows = sample::spread(table.rows, (MOST_CELLS / report.columns.len().max(1)).clamp(100, MOST_POINTS));
-    if let Some(part) = sample::select(table, &rows, &names)
-        && let Ok(predictor) = found.classifier.on(&part)
-    {
+    let part = sample::select(table, &rows, &names);
+    if let Ok(predictor) = found.classifier.on(&part) {
         let prediction = predictor.predict(0..part.rows);
         let columns =
             shown_columns(report).filter_map(|name| part.columns.iter().find(|own| own.name == name)).collect();

@@ -6,11 +6,10 @@ use super::axis::{Kind, ends};
 use super::page::{shortened, titled};
 use super::plot::{Mark, Plot, Series};
 use super::sample::{select, title};
+use crate::discover::CLASS;
 use crate::laws::{Law, SavedFormula};
 use crate::table::{Cells, Column, Labels, Table};
 
-/// What `discover` says that a constant goes by. No column has this symbol, since it is a keyword of Python.
-const CLASS: &str = "class";
 /// The name of the column of classes, chosen so as to clash with none of the table's.
 const CLASS_COLUMN: &str = "\u{1}";
 /// Past so many groups, all are drawn alike.
@@ -51,7 +50,7 @@ pub fn fit(law: &Law, shown: Shown<'_>) -> Option<Fit> {
     });
     let labels: HashSet<&str> = formula.iter().flat_map(SavedFormula::labels).map(String::as_str).collect();
     let names = law.ranges.iter().map(|range| &*range.name).chain(labels.iter().copied()).collect();
-    let part = with_classes(select(shown.table, shown.rows, &names)?, shown);
+    let part = with_classes(select(shown.table, shown.rows, &names), shown);
     let column = |name: &str| part.find(name).ok().map(|place| &part.columns[place]);
     let (measured, outcome) = (&column(&output.name)?.numbers()?.values, title(column(&output.name)?));
     let predicted: Vec<f64> = match &formula {
@@ -150,7 +149,7 @@ fn grouped(column: Option<&Column>, places: &[usize]) -> Option<Vec<Group>> {
 }
 
 /// Settings that span these values, close enough together on a linear scale and on a log one.
-fn grid(values: &[f64]) -> Vec<f64> {
+pub fn grid(values: &[f64]) -> Vec<f64> {
     let (least, most) = ends(values);
     let shares = (0..=CURVE_POINTS).map(|step| f64::from(step) / f64::from(CURVE_POINTS));
     let mut grid: Vec<f64> = shares.clone().map(|share| least + share * (most - least)).collect();
@@ -165,7 +164,7 @@ fn grid(values: &[f64]) -> Vec<f64> {
 fn curve(formula: &SavedFormula, part: &Table, places: &[usize], x: &[f64]) -> Option<Vec<[f64; 2]>> {
     let grid = grid(&places.iter().map(|&place| x[place]).collect::<Vec<_>>());
     let names = part.columns.iter().map(|column| &*column.name).collect();
-    let mut settings = select(part, &vec![*places.first()?; grid.len()], &names)?;
+    let mut settings = select(part, &vec![*places.first()?; grid.len()], &names);
     let input = settings.find(&formula.inputs[0].name).ok()?;
     let Cells::Numbers(numbers) = &mut settings.columns[input].cells else { return None };
     numbers.values.clone_from(&grid);

@@ -46,7 +46,7 @@ pub(super) fn named(findings: &Findings) -> Vec<(String, &Law)> {
 /// What was found, in a few lines.
 pub(super) fn state(page: &mut Page, findings: &Findings, named: &[(String, &Law)]) {
     match (findings.laws.len(), findings.approximations.len()) {
-        (0, 0) => page.finding("No law", None, "No formula that was tried fits these rows better than chance allows."),
+        (0, 0) => page.finding("No law", None, "No formula that was tried fits these rows closely."),
         (0, _) => page.finding("No law", None, "There is only a trend, which is too loose or too patched to be a law."),
         _ => {}
     }
@@ -134,8 +134,8 @@ pub(super) fn rows_named(label: &str, rows: &crate::laws::SetAside) -> String {
 fn figures(stem: &str, law: &Law, shown: Shown<'_>) -> Vec<Figure> {
     let mut figures = Vec::new();
     if let Some(fit) = fit(law, shown) {
-        let mut note = if shown.table.rows > MOST_POINTS {
-            sample::caption(shown.rows.len(), shown.table.rows)
+        let mut note = if shown.table.all_rows() > MOST_POINTS {
+            sample::caption(shown.rows.len(), shown.table.all_rows())
         } else {
             String::new()
         };

@@ -22,10 +22,12 @@ mod classes;
 mod concepts;
 mod discovery;
 mod fit;
+mod inspection;
 mod laws;
 mod math;
 mod page;
 mod plot;
+mod predictions;
 mod projection;
 mod sample;
 mod sentence;
@@ -34,8 +36,10 @@ pub use batch::{Job, batch};
 pub use classes::classes;
 pub use concepts::concepts;
 pub use discovery::discovery;
+pub use inspection::inspection;
 pub use laws::laws;
 pub use page::{FILE, Page};
+pub use predictions::{Predictions, predictions};
 
 /// As many of so many rows as any plot shows.
 pub fn drawn_rows(rows: usize) -> Vec<usize> {

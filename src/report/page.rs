@@ -1,7 +1,5 @@
 //! A page under construction. Its methods take plain text and escape it, so that users' text stays text.
 
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::Path;
 
 use crate::agenda::Stop;
@@ -11,11 +9,13 @@ use crate::{Result, store};
 
 /// The name of the page under `--out`.
 pub const FILE: &str = "report.html";
-/// How every picture starts. It tells ours from a user's own.
+/// How every picture starts.
 const SVG_START: &str = r#"<svg class="abduce" xmlns="http://www.w3.org/2000/svg""#;
 /// The most rows in a table, and the most characters in one piece of text.
 const MOST_ROWS: usize = 60;
 const MOST_CHARACTERS: usize = 1000;
+/// The characters that fit across a phone, with some wrapping.
+const NARROW: usize = 60;
 
 /// A report, with its pictures.
 pub struct Page {
@@ -121,12 +121,21 @@ impl Page {
             return;
         }
         self.subheading(title);
-        self.body += r#"<div class="wide"><table><thead><tr>"#;
+        // On a phone, each row of a table that is too broad becomes a short list.
+        let breadth = |&at: &usize| rows.iter().map(|row| row[at].0.chars().count()).max().unwrap_or(0).max(5) + 2;
+        let is_broad = used.len() > 2 && used.iter().map(breadth).sum::<usize>() > NARROW;
+        self.body +=
+            if is_broad { r#"<div class="wide"><table class="broad">"# } else { r#"<div class="wide"><table>"# };
+        self.body += "<thead><tr>";
+        let cell = |&at: &usize| {
+            if is_broad { format!(r#"<td data-header="{}">"#, escaped(headers[at])) } else { "<td>".into() }
+        };
+        let starts: Vec<String> = used.iter().map(cell).collect();
         self.body.extend(used.iter().map(|&at| format!("<th>{}</th>", escaped(headers[at]))));
         self.body += "</tr></thead>\n";
         for row in rows {
             self.body += "<tr>";
-            self.body.extend(used.iter().flat_map(|&at| ["<td>", &row[at].0, "</td>"]));
+            self.body.extend(used.iter().zip(&starts).flat_map(|(&at, start)| [&**start, &row[at].0, "</td>"]));
             self.body += "</tr>\n";
         }
         self.body += "</table></div>\n";
@@ -156,6 +165,18 @@ impl Page {
         self.body += "</div>\n";
     }
 
+    /// Several pages as one, each under its own title.
+    pub fn joined(title: &str, pages: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::new(title, "");
+        for (number, page) in (1..).zip(pages) {
+            all.body += &format!("<section>{}</section>\n", page.body);
+            let renamed =
+                |(name, svg): (String, String)| (name.replacen("report-", &format!("report-{number}-"), 1), svg);
+            all.pictures.extend(page.pictures.into_iter().map(renamed));
+        }
+        all
+    }
+
     /// The whole page.
     pub fn html(&self) -> String {
         format!(
@@ -174,26 +195,12 @@ impl Page {
         )
     }
 
-    /// Writes the page and its pictures in `folder`, and removes any picture that an earlier report left there.
+    /// Writes the page and its pictures in `folder`.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let is_stale = self.pictures.iter().all(|(own, _)| *own != name);
-            if name.starts_with("report-") && name.ends_with(".svg") && is_stale && is_our_picture(&entry.path()) {
-                fs::remove_file(entry.path()).ok();
-            }
-        }
         let write = |name: &str, text: &str| store::write(&folder.join(name), |file| file.write_all(text.as_bytes()));
         self.pictures.iter().try_for_each(|(name, svg)| write(name, svg))?;
         write(FILE, &self.html())
     }
-}
-
-fn is_our_picture(path: &Path) -> bool {
-    let mut start = [0; SVG_START.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == SVG_START.as_bytes()
 }
 
 /// A picture that stands on its own, or within a page.

@@ -39,6 +39,8 @@ pub enum Mark {
     Median,
     /// A line of this colour, or a grey one. It does not widen the axes.
     Curve(Option<usize>),
+    /// A dashed line, such as a boundary. It does not widen the axes either.
+    Rule,
     /// A bar of this colour and width, from the first point to the last.
     Bar(usize, f64),
 }
@@ -81,7 +83,7 @@ fn glyph(mark: Mark) -> (String, &'static str) {
 
 impl Plot {
     pub fn figure(&self, name: String, caption: String) -> Figure {
-        let spanning = self.series.iter().filter(|series| !matches!(series.mark, Mark::Curve(_)));
+        let spanning = self.series.iter().filter(|series| !matches!(series.mark, Mark::Curve(_) | Mark::Rule));
         let points: Vec<&[f64; 2]> = spanning.flat_map(|series| &series.points).filter(|at| is_finite(at)).collect();
         let [across, up] =
             [0, 1].map(|side| Axis::over(&points.iter().map(|at| at[side]).collect::<Vec<_>>(), self.axes[side].1));
@@ -163,6 +165,7 @@ fn draw(out: &mut String, series: &Series, pixel: &dyn Fn([f64; 2]) -> [f64; 2],
     let pixels = series.points.iter().map(|&point| Some(pixel(point)).filter(|at| is_finite(&point) && is_finite(at)));
     let (stroke, width) = match series.mark {
         Mark::Curve(number) => (number.map_or("#1b2026", colour), 1.4),
+        Mark::Rule => ("#56606b", 1.0),
         Mark::Bar(number, width) => (colour(number), width),
         Mark::Dots(_) | Mark::Crosses | Mark::Median => {
             // One path holds all the points of a shade, which keeps the file small.
@@ -182,5 +185,6 @@ fn draw(out: &mut String, series: &Series, pixel: &dyn Fn([f64; 2]) -> [f64; 2],
     for at in pixels {
         pen = at.map_or('M', |[x, y]| write!(path, "{pen}{x:.1} {y:.1}").map_or('M', |()| 'L'));
     }
-    writeln!(out, r#"<path fill="none" stroke="{stroke}" stroke-width="{width:.1}" d="{path}"/>"#).ok();
+    let dashes = if series.mark == Mark::Rule { r#" stroke-dasharray="5 4""# } else { "" };
+    writeln!(out, r#"<path fill="none" stroke="{stroke}" stroke-width="{width:.1}"{dashes} d="{path}"/>"#).ok();
 }

@@ -54,7 +54,7 @@ impl Classed<'_> {
         let mut raw = self.numbers().map(|(column, values)| (title(column), values.clone()));
         let (count, members) = (self.weights.len(), self.members());
         let ([(across, x), (up, y)], how) = match (self.numbers().count(), self.columns.len()) {
-            (2, 2 | 3) => ([raw.next()?, raw.next()?], ""),
+            (2, _) => ([raw.next()?, raw.next()?], ""),
             (1, 1) => ([raw.next()?, ("spread at random".into(), (0..self.rows()).map(scatter).collect())], ""),
             _ if count == 1 => (self.projected(&members)?, ", in the two directions of most variation"),
             _ => (self.projected(&members)?, ", in the two directions that best set the classes apart"),
@@ -67,12 +67,13 @@ impl Classed<'_> {
         });
         let plot = Plot { axes: [(across, Kind::Measure), (up, Kind::Measure)], series: series.collect() };
         let doubt = if count > 1 { " The paler a point, the more its class is in doubt." } else { "" };
-        let is_jittered = !how.is_empty() && self.numbers().count() < self.columns.len();
+        let is_jittered = !how.is_empty() && self.numbers().count() < 2;
         let jitter = if is_jittered { " Categories are jittered." } else { "" };
         Some(plot.figure("classes".to_owned(), format!("The rows{how}.{doubt}{jitter}{}", self.note)))
     }
 
-    /// Each column as numbers of mean 0 and deviation 1, with gaps at the mean. A category gives one for each level.
+    /// Each column as numbers of mean 0 and deviation 1, with gaps at the mean. A category gives one for each level,
+    /// where there are not numbers enough: the jitter of categories would hide how far the classes overlap.
     fn features(&self) -> Vec<(&str, Vec<f64>)> {
         let plain = self.columns.iter().flat_map(|column| {
             let features: Vec<Vec<f64>> = match &column.cells {
@@ -80,6 +81,7 @@ impl Classed<'_> {
                     vec![own.values.iter().map(|own| own.ln()).collect()]
                 }
                 Cells::Numbers(own) => vec![own.values.clone()],
+                Cells::Labels(_) if self.numbers().count() >= 2 => Vec::new(),
                 // The jitter keeps equal rows from hiding one another.
                 Cells::Labels(own) => (0..own.names.len().min(MOST_LEVELS))
                     .map(|level| {

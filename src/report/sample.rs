@@ -31,27 +31,23 @@ pub fn caption(shown: usize, rows: usize) -> String {
 }
 
 /// A table of these rows, with the columns that have these names or symbols.
-pub fn select(table: &Table, rows: &[usize], names: &HashSet<&str>) -> Option<Table> {
-    let mut part = Table::from_columns(&table.source, [("row", Cells::numbers(vec![0.0; rows.len()]))]).ok()?;
-    let cut = |column: &Column| Column {
-        header: column.header.clone(),
-        name: column.name.clone(),
-        symbol: column.symbol.clone(),
-        unit: column.unit.clone(),
-        cells: match &column.cells {
+pub fn select(table: &Table, rows: &[usize], names: &HashSet<&str>) -> Table {
+    let cut = |column: &Column| {
+        column.with_cells(match &column.cells {
             Cells::Numbers(own) => {
                 Cells::Numbers(Numbers { values: rows.iter().map(|&row| own.values[row]).collect(), ..*own })
             }
+            // The codes stay as they are, so that a label has one colour in every plot.
             Cells::Labels(own) => Cells::Labels(Labels {
                 codes: rows.iter().map(|&row| own.codes[row]).collect(),
                 names: own.names.clone(),
             }),
-        },
-        ..*column
+        })
     };
+    let mut part = table.select(&[]);
     let is_wanted = |column: &&Column| names.contains(&*column.name) || names.contains(&*column.symbol);
-    part.columns = table.columns.iter().filter(is_wanted).map(cut).collect();
-    Some(part)
+    (part.rows, part.columns) = (rows.len(), table.columns.iter().filter(is_wanted).map(cut).collect());
+    part
 }
 
 /// A column's name and unit, for an axis.

@@ -19,6 +19,12 @@ fn orbits_fall_into_the_families_of_their_primaries() {
     assert_eq!(law["constants"]["c"]["by"], "class");
     assert!(result["outliers"]["count"].as_u64().unwrap() + law["set_aside"]["count"].as_u64().unwrap() <= 4);
     assert!(result["accuracy"].as_f64().unwrap() > 0.9);
+    // A body that is set aside still counts in its nearest class, as in `memberships.csv`.
+    let profiles = result["profiles"].as_array().unwrap();
+    for (class, profile) in (1..).zip(profiles) {
+        assert_eq!(profile["rows"], classes.iter().filter(|&&own| own == class).count());
+    }
+    assert_eq!(result["outliers"]["count"], profiles.iter().map(|own| own["set_aside"].as_u64().unwrap()).sum::<u64>());
 }
 
 #[test]
@@ -70,10 +76,32 @@ fn one_law_is_one_class_however_it_bends() {
 }
 
 #[test]
+fn a_line_from_one_clump_to_the_next_is_no_law() {
+    let rows = table("x,y", 200, |row, dice| {
+        let centre = [20.0, 36.0][row % 2];
+        format!("{},{}", centre + dice.normal(), 2.0 * centre + 2.0 * dice.normal())
+    });
+    let (result, classes) = discover(&rows, &["--effort", "2"]);
+    assert_eq!([&result["differ_in"], &result["laws"]], [&json!("columns"), &json!([])]);
+    assert_eq!(agreement(&classes, 2), 1.0);
+}
+
+#[test]
+fn settings_of_a_dial_are_no_classes() {
+    let rows = table("V,I", 150, |row, dice| {
+        let volts = [2.0, 4.0, 6.0, 8.0, 10.0][row % 5] + 0.05 * dice.normal();
+        format!("{volts},{}", 0.3 * volts + 0.08 * dice.normal())
+    });
+    let (result, _) = discover(&rows, &["--effort", "2"]);
+    assert_eq!((&result["classes"], result["laws"].as_array().unwrap().len()), (&json!(1), 1));
+}
+
+#[test]
 fn noise_stays_noise() {
     let rows = table("a,b,c", 200, |_, dice| {
         format!("{},{},{}", dice.normal(), dice.normal().exp(), dice.between(0.5, 6.5).round())
     });
     let (result, _) = discover(&rows, &["--effort", "3"]);
     assert_eq!([&result["classes"], &result["laws"], &result["conjectures"]], [&json!(1), &json!([]), &json!([])]);
+    assert_eq!(result["trends"], json!([]));
 }

@@ -5,6 +5,8 @@ mod common;
 
 mod classes;
 mod command;
+mod conjectures;
+mod predicting;
 mod ranges;
 mod words;
 
@@ -63,4 +65,9 @@ fn agreement(classes: &[usize], groups: usize) -> f64 {
         |group: usize, class: usize| classes[group..].iter().step_by(groups).filter(|&&own| own == class).count();
     let commonest = |group: usize| (1..=groups).map(|class| count(group, class)).max().unwrap();
     (0..groups).map(commonest).sum::<usize>() as f64 / classes.len() as f64
+}
+
+/// The words of each conjecture or trend.
+fn statements(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|own| own["statement"].as_str().unwrap()).collect()
 }

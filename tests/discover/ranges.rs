@@ -21,6 +21,7 @@ fn a_spring_yields_at_its_elastic_limit() {
     let boundary = &result["boundaries"][0];
     assert_eq!([&result["classes"], &boundary["term"], &boundary["unit"]], [&json!(2), &json!("x"), &json!("m")]);
     assert_relative_eq!(boundary["at"].as_f64().unwrap(), 0.4, max_relative = 0.04);
+    assert_eq!(boundary["continuous"], true);
     assert_eq!(result["laws"][1]["fitted"].as_array().unwrap().len(), 2);
 }
 
@@ -28,6 +29,19 @@ fn a_spring_yields_at_its_elastic_limit() {
 fn a_jump_is_one_boundary() {
     let result = ranges_of(|x| if x < 0.37 { 7.3 * x * x * x } else { 2.6 * x });
     assert_eq!((&result["classes"], &result["boundaries"][0]["term"]), (&json!(2), &json!("x")));
+    assert_eq!(result["boundaries"][0]["continuous"], false);
+}
+
+#[test]
+fn laws_may_join_with_no_kink() {
+    let result = ranges_of(|x| if x < 0.35 { 49.0 * x * x } else { 34.3 * x - 6.0025 });
+    assert_relative_eq!(result["boundaries"][0]["at"].as_f64().unwrap(), 0.35, max_relative = 0.15);
+}
+
+#[test]
+fn a_short_range_gets_no_odd_power() {
+    let result = ranges_of(|x| (55.0 * x).min(9.0 * x + 35.88));
+    assert!(!result["laws"][1]["rhs"].as_str().unwrap().contains("**"), "{}", result["laws"][1]["rhs"]);
 }
 
 #[test]

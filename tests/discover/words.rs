@@ -1,30 +1,8 @@
-//! Classes in words, and conjectures.
+//! Classes in words, and trends.
 
-use approx::assert_relative_eq;
-use serde_json::Value;
+use serde_json::json;
 
-use crate::{discover, table};
-
-fn statements(result: &Value) -> Vec<&str> {
-    result["conjectures"].as_array().unwrap().iter().map(|own| own["statement"].as_str().unwrap()).collect()
-}
-
-#[test]
-fn a_tight_bound_is_stated_with_its_risk() {
-    let rows = table("mill,hands,hours,made", 300, |row, dice| {
-        let (hands, hours) = (dice.between(2.0, 9.0), dice.between(2.0, 9.0));
-        format!("m{row},{hands},{hours},{}", hands * hours * dice.between(0.0, 1.0).sqrt())
-    });
-    let (result, _) = discover(&rows, &["--effort", "3"]);
-    let place = statements(&result).iter().position(|own| *own == "made ≤ hands·hours");
-    let bound = &result["conjectures"][place.unwrap_or_else(|| panic!("{}", result["conjectures"]))];
-    // Three columns, each with four right sides and two directions.
-    assert_eq!(bound["tried"], 24);
-    assert_relative_eq!(bound["risk"].as_f64().unwrap(), (24.0_f64 / 0.025).ln() / 300.0, max_relative = 0.02);
-
-    let (result, _) = discover(&(rows + "odd,3,3,9.1\n"), &["--effort", "3"]);
-    assert!(!statements(&result).contains(&"made ≤ hands·hours"));
-}
+use crate::{discover, statements, table};
 
 #[test]
 fn clumps_get_rules_and_implications() {
@@ -37,5 +15,41 @@ fn clumps_get_rules_and_implications() {
     assert_eq!(result["laws"].as_array().unwrap().len(), 0);
     assert!(result["profiles"][classes[0] - 1]["rule"].as_str().unwrap().starts_with("length < "));
     assert!(result["accuracy"].as_f64().unwrap() > 0.98);
-    assert!(statements(&result).contains(&&*format!("every row of class {} has site reef", classes[0])));
+    let conjectures = statements(&result["conjectures"]);
+    assert!(conjectures.contains(&&*format!("every row of class {} has site reef", classes[0])), "{conjectures:?}");
+    // That would only repeat the rule.
+    assert!(conjectures.iter().all(|own| !(own.contains("of class") && own.contains("has length"))));
+}
+
+#[test]
+fn penguins_are_their_species_and_a_trend_turns_round_within_them() {
+    let (result, _) = discover(include_str!("../../datasets/penguins.csv"), &["--effort", "3"]);
+    assert_eq!(result["matches"]["labels"], json!(["Adelie", "Gentoo", "Chinstrap"]));
+    assert!(!result["profiles"].to_string().contains("species"));
+    assert_eq!(result["laws"], json!([]));
+    let reversal = "body mass rises with bill depth within the classes, though it falls over all the rows";
+    assert!(statements(&result["trends"]).contains(&reversal));
+    let conjectures = statements(&result["conjectures"]);
+    assert!(conjectures.contains(&"every row with species Gentoo has island Biscoe"));
+    assert!(conjectures.iter().all(|own| !own.contains("class")));
+}
+
+#[test]
+fn numbers_that_count_subjects_are_no_measurements() {
+    let rows = table("subject,batch,mass", 240, |row, dice| {
+        format!("{},{},{}", row / 6 + 1, row / 60 + 1, 50.0 + dice.normal())
+    });
+    let (result, _) = discover(&rows, &["--effort", "1", "--target", "mass"]);
+    assert_eq!([&result["classes"], &result["trends"], &result["conjectures"]], [&json!(1), &json!([]), &json!([])]);
+    assert!(result["notes"].to_string().contains("subject and batch"));
+}
+
+#[test]
+fn random_walks_have_no_trend() {
+    let mut places = [0.0; 3];
+    let rows = table("a,b,c", 300, |_, dice| {
+        places.iter_mut().for_each(|place| *place += dice.normal());
+        places.map(|place| place.to_string()).join(",")
+    });
+    assert_eq!(discover(&rows, &["--effort", "1"]).0["trends"], json!([]));
 }

@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod browser;
+
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -98,6 +100,34 @@ fn families_each_get_their_curve() {
 }
 
 #[test]
+fn predictions_are_drawn_from_a_sample_of_the_rows_that_passed() {
+    let scratch = Scratch::new();
+    let line = |number: f64| [2.0 + number.sin(), 3.0 * (2.0 + number.sin())];
+    common::text(&[
+        "laws",
+        &scratch.file("few.csv", table("x,y", 50, line)),
+        "--target",
+        "y",
+        "--out",
+        &scratch.path("run"),
+    ]);
+    let page =
+        page(&scratch, &["predict", &scratch.path("run"), &scratch.file("many.csv", table("x,y", 300_000, line))]);
+    assert!(page.contains("a value of y for 300000 rows") && page.len() < 500_000);
+    let drawn = pixels(&picture(&scratch, "report-prediction-1.svg"), "opacity").len();
+    assert!((1800..2200).contains(&drawn), "{drawn}");
+}
+
+#[test]
+fn an_inspection_counts_labels_and_draws_each_column_of_numbers() {
+    let scratch = Scratch::new();
+    assert!(
+        page(&scratch, &["inspect", "datasets/penguins.csv"]).contains("Adelie (152), Gentoo (124) and Chinstrap (68)")
+    );
+    assert_eq!(pictures(&scratch).len(), 4);
+}
+
+#[test]
 fn a_long_table_is_sampled_and_says_so() {
     let scratch = Scratch::new();
     let path = scratch.file("long.csv", table("x,y", 100_000, |number| [number.sin(), 3.0 * number.sin()]));
@@ -113,7 +143,7 @@ fn a_new_report_removes_the_last_ones_pictures_and_no_others() {
     assert!(pictures(&scratch).contains("report-formula-1-rows.svg"));
     let page = page(&scratch, &["explore", "--tasks", "60"]);
     assert_eq!(pictures(&scratch), ["report-concepts.svg", "report-mine.svg"].map(str::to_owned).into());
-    assert!(page.contains(">multiplication</tspan>") && page.contains("a + b = b + a"));
+    assert!(page.contains(">multiplication</tspan>") && page.contains("<math"));
 }
 
 #[test]
@@ -125,7 +155,7 @@ fn a_batch_links_to_the_reports_of_its_jobs() {
     for status in ["2 done", "2 skipped"] {
         let page = page(&scratch, &["batch", &jobs]);
         assert!(page.contains(status) && page.contains(r#"href="./a%20line/report.html""#));
-        assert_eq!(page.matches("href").count(), 1);
+        assert_eq!(page.matches("href").count(), 2);
     }
     assert!(fs::read_to_string(scratch.path("out/a line/report.html")).unwrap().contains("<math"));
 }

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-pub use memberships::{Writer, push_weight};
+pub use memberships::{Sheet, Writer};
 pub use predict::predict;
 pub use show::report;
 

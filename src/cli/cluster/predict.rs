@@ -11,6 +11,7 @@ use crate::Result;
 use crate::agenda::Stop;
 use crate::classes::Classifier;
 use crate::cli::Session;
+use crate::cli::predict::Seen;
 use crate::table::{ReadOptions, Table};
 use crate::text::{counted, listed};
 
@@ -27,11 +28,21 @@ struct Summary {
 }
 
 /// Streams the memberships to `--out`, or else to standard output. With `--json` alone, only the summary is given.
-pub fn predict(classifier: &Classifier, table: &Path, reading: &ReadOptions, session: &Session) -> Result<()> {
+pub fn predict(
+    classifier: &Classifier,
+    table: &Path,
+    reading: &ReadOptions,
+    session: &Session,
+    seen: Seen<'_>,
+) -> Result<()> {
     // Labels such as `007` must stay labels, even where no other cell of their column is text.
     let labels = reading.labels.iter().cloned().chain(classifier.label_columns().map(str::to_owned)).collect();
     let reading = &ReadOptions { labels, ..reading.clone() };
-    session.stream(MEMBERSHIPS, |out, name| stream(classifier, table, reading, session, (out, name)), Summary::text)
+    session.stream(
+        MEMBERSHIPS,
+        |out, name| stream(classifier, table, reading, session, (out, name), seen),
+        Summary::text,
+    )
 }
 
 fn stream(
@@ -40,6 +51,7 @@ fn stream(
     reading: &ReadOptions,
     session: &Session,
     (out, name): (&mut dyn Write, &Path),
+    seen: Seen<'_>,
 ) -> Result<Summary> {
     let mut writer = Writer::new(classifier, out, name);
     let mut absent: Vec<String> = classifier.columns().into_iter().map(str::to_owned).collect();
@@ -48,10 +60,11 @@ fn stream(
         let lacking = writer.write(&block)?;
         absent.retain(|column| lacking.contains(column));
         stop = block.cut_short;
+        seen(&block);
         Ok(())
     })?;
     let (sizes, outliers, stop) =
-        (writer.sizes, writer.outliers, stop.or(session.control.halted()).unwrap_or(Stop::Finished));
+        (writer.sheet.sizes, writer.sheet.outliers, stop.or(session.control.halted()).unwrap_or(Stop::Finished));
     Ok(Summary { rows: sizes.iter().sum(), classes: sizes.len(), sizes, outliers, absent, stop })
 }
 

@@ -6,7 +6,7 @@ mod show;
 use std::path::PathBuf;
 
 pub use predict::predict;
-pub use show::report;
+pub use show::{ending, report};
 
 use super::Session;
 use crate::Result;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::agenda::Stop;
 use crate::cli::Session;
+use crate::cli::predict::Seen;
 use crate::laws::{Model, Prediction, SavedFormula};
 use crate::table::{ReadOptions, Table, csv_cell};
 use crate::text::counted;
@@ -27,7 +28,7 @@ struct Summary {
 }
 
 /// Writes a line for each row: its identifier, and for each formula its prediction and whether the row is out of range.
-pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Session) -> Result<()> {
+pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Session, seen: Seen<'_>) -> Result<()> {
     if model.formulas.is_empty() {
         return Err(Error::Usage(
             "the model holds no formula, since its run found none that gives one column from others".into(),
@@ -41,6 +42,7 @@ pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Ses
         let mut summary =
             Summary { rows: 0, predicted: Vec::new(), are_laws, outside: 0, undefined: 0, stopped: Stop::Finished };
         Table::read_blocks(table, &reading, &session.control, |block| {
+            seen(&block);
             // A table may hold the columns of only some of the laws.
             let formulas: Vec<SavedFormula> =
                 model.formulas.iter().map(|own| own.turned_for(&block).unwrap_or_else(|| own.clone())).collect();

@@ -30,7 +30,12 @@ pub fn report(findings: &Findings) -> String {
     }
     let found = findings.laws.iter().chain(&findings.approximations).next();
     findings.forms.iter().for_each(|form| text += &own_form(form, found));
-    text + match findings.stopped {
+    text + ending(findings.stopped)
+}
+
+/// A line on a search that did not run to its end.
+pub fn ending(stopped: Stop) -> &'static str {
+    match stopped {
         Stop::Finished => "",
         Stop::Budget => "\nThe search used its whole budget. A larger --effort may find more.\n",
         Stop::TimeLimit => "\nThe time limit cut the search short. This is the best so far.\n",

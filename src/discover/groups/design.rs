@@ -19,6 +19,8 @@ pub struct Shape {
     pub in_logs: bool,
     /// Whether the curves may bend.
     pub is_curved: bool,
+    /// Whether errors are a share of the value, though the curves are not in logarithms.
+    pub is_relative: bool,
 }
 
 /// The sample's complete rows, as standardised numbers.
@@ -29,7 +31,7 @@ pub struct Design {
     pub inputs: Vec<usize>,
     /// The coefficients of one curve.
     pub width: usize,
-    /// For each row: 1, its terms, and the value to explain.
+    /// For each row: 1, its terms, and the value to explain. Where errors are relative, all are over that value.
     cells: Vec<f64>,
     pub slopes: Vec<f64>,
     pub chance: Chance,
@@ -39,7 +41,7 @@ pub struct Design {
 impl Design {
     /// `None` if the shape does not suit the column, or the rows are too few.
     pub fn new(sample: &Sample, outcome: usize, shape: Shape) -> Option<Self> {
-        if shape.in_logs && !sample.is_positive(outcome) {
+        if (shape.in_logs || shape.is_relative) && !sample.is_positive(outcome) {
             return None;
         }
         let is_usable = |&column: &usize| column != outcome && 5 * sample.sorted(column).len() >= 4 * sample.rows.len();
@@ -49,7 +51,7 @@ impl Design {
         }
         // Forward selection, by the Bayesian information criterion with a price for the choice.
         let flat = |inputs: Vec<usize>| {
-            let design = Self::of(sample, outcome, inputs, Shape { is_curved: false, ..shape })?;
+            let design = Self::of(sample, outcome, inputs, Shape { is_curved: false, is_relative: false, ..shape })?;
             let gram = design.gram(|_| 1.0);
             Some((design.squares(&gram, &design.solve(&gram)?) / design.rows.len() as f64, design.inputs))
         };
@@ -92,10 +94,13 @@ impl Design {
         }
         let (explained, spread) = read(outcome, shape.in_logs);
         terms.push(explained);
-        let cells: Vec<f64> =
-            (0..rows.len()).flat_map(|at| [1.0].into_iter().chain(terms.iter().map(move |term| term[at]))).collect();
         let values = || rows.iter().map(|&row| sample.values(outcome)[row]);
-        let slopes = values().map(|value| 1.0 / if shape.in_logs { spread * value } else { spread }).collect();
+        let weights: Vec<f64> = values().map(|value| if shape.is_relative { spread / value } else { 1.0 }).collect();
+        let row =
+            |(at, &weight): (usize, &f64)| [weight].into_iter().chain(terms.iter().map(move |own| weight * own[at]));
+        let cells: Vec<f64> = weights.iter().enumerate().flat_map(row).collect();
+        let slope = |(value, weight): (f64, &f64)| weight / if shape.in_logs { spread * value } else { spread };
+        let slopes = values().zip(&weights).map(slope).collect();
         let chance = Chance::new(&Marginal::new(sample, outcome), values());
         let is_sound = cells.iter().all(|cell| cell.is_finite());
         is_sound.then_some(Self { rows, inputs, width, cells, slopes, chance, nanoseconds: Cell::new(0) })

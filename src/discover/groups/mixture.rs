@@ -2,6 +2,8 @@
 //!
 //! Every likelihood is a ratio to the column's own density. So any two accounts of a column compare, and 0 is chance.
 
+use serde::{Deserialize, Serialize};
+
 use crate::discover::sample::{Marginal, median};
 
 /// Two curves are two classes only if the typical row of each lies this many deviations from the other.
@@ -14,6 +16,13 @@ pub struct Misfit {
     pub residuals: Vec<f64>,
     /// How fast each residual changes with the column's value.
     pub slopes: Vec<f64>,
+}
+
+impl FromIterator<(f64, f64)> for Misfit {
+    fn from_iter<T: IntoIterator<Item = (f64, f64)>>(rows: T) -> Self {
+        let (residuals, slopes) = rows.into_iter().unzip();
+        Self { residuals, slopes }
+    }
 }
 
 /// What chance says of the same rows.
@@ -35,7 +44,7 @@ impl Chance {
 }
 
 /// How the rows are shared among some curves.
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mixture {
     /// Each curve's share of the rows that follow any.
     pub shares: Vec<f64>,
@@ -55,11 +64,15 @@ pub struct Weights {
     pub ratios: Vec<f64>,
 }
 
+/// The class of a row that has most weight, given by class and then by row. A tie goes to the first.
+pub fn most_probable(weights: &[Vec<f64>], row: usize) -> usize {
+    (1..weights.len()).fold(0, |best, class| if weights[class][row] > weights[best][row] { class } else { best })
+}
+
 impl Weights {
     /// The most probable class of a row.
     pub fn class(&self, row: usize) -> usize {
-        let weight = |class: usize| self.classes[class][row];
-        (1..self.classes.len()).fold(0, |best, class| if weight(class) > weight(best) { class } else { best })
+        most_probable(&self.classes, row)
     }
 
     /// The rows of each class, less strays and rows with gaps. `rows` names them.
@@ -69,8 +82,20 @@ impl Weights {
         members
     }
 
+    /// The same for the rows of a sample, where these are the weights of every row.
+    pub fn sampled_members(&self, sample: &[usize]) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.classes.len()];
+        sample.iter().filter(|&&row| self.follows(row)).for_each(|&row| members[self.class(row)].push(row));
+        members
+    }
+
+    /// Whether a row is no stray, and has no gap that hides its class.
+    pub fn follows(&self, row: usize) -> bool {
+        self.strays[row] < 0.5 && !self.ratios[row].is_nan()
+    }
+
     fn followers(&self) -> impl Iterator<Item = usize> {
-        (0..self.strays.len()).filter(|&at| self.strays[at] < 0.5 && !self.ratios[at].is_nan())
+        (0..self.strays.len()).filter(|&at| self.follows(at))
     }
 
     /// The nats saved over chance.

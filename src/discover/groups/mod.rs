@@ -9,7 +9,7 @@ mod ranges;
 mod sheets;
 
 pub use design::{Design, Shape};
-pub use mixture::{Chance, Misfit, Mixture, Weights, price};
+pub use mixture::{Chance, Misfit, Mixture, Weights, most_probable, price};
 pub use ranges::{Gate, find_ranges};
 pub use sheets::{find_sheets, one_sheet};
 

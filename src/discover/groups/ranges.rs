@@ -16,6 +16,9 @@ const CELLS: usize = 32;
 /// The grid also has an edge at each of this many jumps.
 const JUMPS: usize = 6;
 
+/// Two laws meet at a cut if they come within this many deviations of each other.
+const TOUCHING: f64 = 1.5;
+
 /// A term, and the values of it at which one range gives way to the next.
 #[derive(Clone)]
 pub struct Gate {
@@ -23,6 +26,8 @@ pub struct Gate {
     factors: Vec<(usize, i32)>,
     /// Each cut, with the ends of its 95% interval.
     cuts: Vec<[f64; 3]>,
+    /// Whether the laws on either side of each cut meet there. It is empty until they are known.
+    joins: Vec<bool>,
     /// The nats that the choice of the term takes to state.
     choice: f64,
 }
@@ -32,15 +37,20 @@ impl Gate {
         self.factors.iter().map(|&(column, exponent)| sample.values(column)[row].powi(exponent)).product()
     }
 
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.factors.iter().map(|factor| factor.0)
+    }
+
     /// The range that each row lies in, unless it has a gap.
     pub fn homes(&self, sample: &Sample, rows: &[usize]) -> Vec<Option<usize>> {
         let home = |value: f64| (!value.is_nan()).then(|| self.cuts.partition_point(|cut| cut[0] <= value));
         rows.iter().map(|&row| home(self.value(sample, row))).collect()
     }
 
-    /// The nats that it takes to state.
+    /// The nats that it takes to state. A cut at which its laws meet follows from them.
     pub fn price(&self, rows: usize) -> f64 {
-        self.choice + self.cuts.len() as f64 * (rows as f64).ln()
+        let cut = |at: usize| if self.joins.get(at) == Some(&true) { 1.0 } else { (rows as f64).ln() };
+        self.choice + (0..self.cuts.len()).map(cut).sum::<f64>()
     }
 
     /// The places in `rows` of those with a value, each with that value, in order.
@@ -80,6 +90,27 @@ impl Gate {
         }
     }
 
+    /// Notes the cuts at which the laws meet, and moves each to where they cross, if they do so within its interval.
+    /// `apart` gives the deviations by which the law below a cut exceeds the law above, at a row.
+    pub fn join(&mut self, sample: &Sample, rows: &[usize], apart: impl Fn(usize, usize) -> f64) {
+        let order = self.order(sample, rows);
+        let join = |(cut, [at, least, most]): (usize, &mut [f64; 3])| {
+            let start = order.partition_point(|own| own.0 < *least).saturating_sub(1);
+            let near = &order[start..order.len().min(order.partition_point(|own| own.0 <= *most) + 1)];
+            let near: Vec<[f64; 2]> = near.iter().map(|own| [own.0, apart(cut, rows[own.1])]).collect();
+            let crossings = near.windows(2).filter(|pair| pair[0][1] * pair[1][1] < 0.0).map(|pair| {
+                let ([x, y], [next_x, next_y]) = (pair[0], pair[1]);
+                x + (next_x - x) * y / (y - next_y)
+            });
+            let crossing = crossings.min_by(|a, b| (a - *at).abs().total_cmp(&(b - *at).abs()));
+            // Laws that cross twice so near the cut only touch, and their crossings say nothing of where.
+            let is_clean = near.first().zip(near.last()).is_some_and(|(first, last)| first[1] * last[1] < 0.0);
+            *at = crossing.filter(|_| is_clean).map_or(*at, |crossing| crossing.clamp(*least, *most));
+            crossing.is_some() || near.iter().any(|own| own[1].abs() < TOUCHING)
+        };
+        self.joins = self.cuts.iter_mut().enumerate().map(join).collect();
+    }
+
     pub fn boundaries(&self, sample: &Sample) -> Vec<Boundary> {
         let column = |place: usize| &sample.table.columns[place];
         let written = |style: Style, times: &str| {
@@ -98,6 +129,7 @@ impl Gate {
             unit: unit.clone(),
             at,
             interval: [least, most],
+            continuous: self.joins.get(below) == Some(&true),
             classes: [below + 1, below + 2],
         };
         self.cuts.iter().enumerate().map(boundary).collect()
@@ -112,7 +144,8 @@ pub fn find_ranges(design: &Design, sample: &Sample, most: usize, pairs: bool) -
         terms.extend(positive[at + 1..].iter().flat_map(|&second| [1, -1].map(|own| vec![(first, 1), (second, own)])));
     }
     let choice = (terms.len() as f64).ln();
-    let gate = |factors: Vec<_>| Gate { choice: choice * factors.len() as f64, factors, cuts: Vec::new() };
+    let gate =
+        |factors: Vec<_>| Gate { choice: choice * factors.len() as f64, factors, cuts: Vec::new(), joins: Vec::new() };
     let gates: Vec<Gate> = terms.into_iter().map(gate).collect();
     // Least squares may spend a range on a few strays, so each number of ranges is weighed again with robust errors.
     let (mut best, mut most): (Option<Groups>, usize) = (None, most);
@@ -128,12 +161,12 @@ pub fn find_ranges(design: &Design, sample: &Sample, most: usize, pairs: bool) -
 /// The ranges of a gate, with its cuts moved off the grid.
 fn weigh(design: &Design, sample: &Sample, mut gate: Gate) -> Option<Groups> {
     let homes = gate.homes(sample, &design.rows);
-    let grams = (0..=gate.cuts.len()).map(|range| design.gram(|row| f64::from(homes[row] == Some(range))));
-    let start = |gram: DMatrix<f64>| {
-        let curve = design.solve(&gram)?;
-        Some(((design.squares(&gram, &curve) / gram[(0, 0)]).sqrt().max(FINEST), curve))
+    let start = |range: usize| {
+        let gram = design.gram(|row| f64::from(homes[row] == Some(range)));
+        let (curve, rows) = (design.solve(&gram)?, homes.iter().filter(|&&home| home == Some(range)).count());
+        Some(((design.squares(&gram, &curve) / rows as f64).sqrt().max(FINEST), curve))
     };
-    let (deviations, curves): (Vec<f64>, Vec<_>) = grams.map(start).collect::<Option<_>>()?;
+    let (deviations, curves): (Vec<f64>, Vec<_>) = (0..=gate.cuts.len()).map(start).collect::<Option<_>>()?;
     let sheets = Sheets::fit(design, curves, Mixture::new(deviations), false, Some(&homes))?;
     gate.place(sample, &design.rows, |range, row| sheets.fit_of(design, range, row));
     let homes = gate.homes(sample, &design.rows);

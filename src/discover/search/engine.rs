@@ -2,23 +2,23 @@
 
 use std::time::Instant;
 
-use super::frames::{AccountFrame, ClusteringFrame, GroupingFrame, NoteFrame, OutcomeFrame, laws_title};
-use super::{MARGIN, MOST_SCATTER, Search, Stage, Undivided};
+use super::frames::{AccountFrame, ClusteringFrame, GroupingFrame, NoteFrame, OutcomeFrame};
+use super::{MARGIN, MOST_SCATTER, Search, Stage};
 use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Stop, Task};
-use crate::classes::Report;
 use crate::discover::account::Account;
 use crate::discover::curve::Curve;
-use crate::discover::groups::{Design, Gate, Groups, Shape, Weights, find_ranges, find_sheets, one_sheet};
-use crate::discover::handover::{Handover, goes_by_class};
+use crate::discover::groups::{Design, Gate, Groups, Shape, find_ranges, find_sheets, one_sheet};
+use crate::discover::handover::{Clusters, Handover, goes_by_class};
 use crate::discover::sample::Marginal;
 use crate::discover::words::{self, Description};
-use crate::discover::{Conjecture, USUAL_EFFORT};
+use crate::discover::{Trend, USUAL_EFFORT, doubts};
 use crate::frames::Frames;
 use crate::laws::{Findings, Law};
 use crate::text::counted;
 use crate::{Error, Result};
 
-/// The share of the budget that hand-overs leave for describing the result.
+/// The shares of the budget that are kept for the clusterer until its turn, and for describing the result.
+const CLUSTERING_RESERVE: f64 = 0.25;
 const RESERVE: f64 = 0.1;
 
 /// What a task hands back.
@@ -31,9 +31,9 @@ pub enum Finding {
     Division(usize, Option<f64>, Option<Groups>),
     /// Why the law finder stopped, and the classes that it gave laws.
     Account(Stop, Option<Box<AccountFrame>>),
-    Clusters(Box<Report>, Weights),
+    Clusters(Box<Clusters>),
     Description(Description),
-    Conjectures(Vec<Conjecture>),
+    Trends(Vec<Trend>),
 }
 
 impl Engine for Search<'_> {
@@ -42,9 +42,9 @@ impl Engine for Search<'_> {
     fn perform(&self, task: &Task, context: Context<'_>) -> Done<Finding> {
         let done = match task.rule.action() {
             "find-sheets" | "find-ranges" => Ok(self.divide(task, context)),
-            "find-laws" => self.find_laws(task, context),
+            "find-laws" | "find-short-laws" => self.find_laws(task, context),
             "find-shared-law" | "find-separate-laws" | "refit" => self.account_for(task, context),
-            "cluster" => Ok(self.cluster(context)),
+            "cluster" => Ok(self.cluster(task, context)),
             _ => Ok(Some(Done { finding: self.put_in_words(task, context), work: 1000 })),
         };
         let done = done.unwrap_or_else(|error| Some(Done { finding: Finding::Failed(error), work: 0 }));
@@ -55,7 +55,7 @@ impl Engine for Search<'_> {
         match finding {
             Finding::Nothing => {}
             Finding::Failed(error) => self.error = Some(error),
-            Finding::Laws(findings) => self.take_laws(*findings, task.frame == self.table, board),
+            Finding::Laws(findings) => self.take_laws(*findings, task, board),
             Finding::Division(outcome, smooth, groups) => {
                 let best = self.smooth.entry(outcome).or_insert(0.0);
                 *best = best.max(smooth.unwrap_or(0.0));
@@ -68,20 +68,26 @@ impl Engine for Search<'_> {
                 self.note(stopped);
                 account.map(|account| board.add(*account, 1000.0, &[]));
             }
-            Finding::Clusters(report, weights) => {
-                self.note(report.stop);
-                self.weights = Some(weights);
-                self.clustering = Some(board.add(ClusteringFrame(*report), 1000.0, &[]));
+            Finding::Clusters(clusters) => {
+                let Clusters { found, weights, .. } = *clusters;
+                self.note(found.report.stop);
+                if self.weigh_clumps(&weights) {
+                    self.weights = Some(weights);
+                    self.clustering = Some(board.add(ClusteringFrame(found), 1000.0, &[]));
+                }
             }
             Finding::Description(description) => {
-                let title = format!("rules that are right on {:.0}% of unseen rows", 100.0 * description.accuracy);
+                let title = format!(
+                    "rules that are right on {:.0}% of unseen rows",
+                    (100.0 * description.accuracy + 1e-9).floor()
+                );
                 self.shown.push(board.add(NoteFrame(title), 0.0, &[]));
                 self.description = Some(description);
             }
-            Finding::Conjectures(conjectures) if conjectures.is_empty() => {}
-            Finding::Conjectures(conjectures) => {
-                self.shown.push(board.add(NoteFrame(counted(conjectures.len(), "conjecture")), 0.0, &[]));
-                self.conjectures.extend(conjectures);
+            Finding::Trends(trends) => {
+                let title = counted(trends.len(), "trend");
+                self.shown.extend((!trends.is_empty()).then(|| board.add(NoteFrame(title), 0.0, &[])));
+                self.trends = trends;
             }
         }
     }
@@ -116,7 +122,7 @@ impl Engine for Search<'_> {
 }
 
 impl Search<'_> {
-    fn note(&mut self, stopped: Stop) {
+    pub(super) fn note(&mut self, stopped: Stop) {
         self.halted = Some(stopped).filter(|stop| matches!(stop, Stop::TimeLimit | Stop::Interrupted)).or(self.halted);
     }
 
@@ -124,14 +130,15 @@ impl Search<'_> {
     pub(super) fn handover(&self, control: &Control, effort: Option<f64>) -> Handover<'_> {
         let sooner = |deadline: Instant| deadline - deadline.saturating_duration_since(Instant::now()) / 3;
         let control = Control { deadline: control.deadline.map(sooner), ..control.clone() };
-        Handover { sample: self.sample, heuristics: self.heuristics, control, target: self.target, effort }
+        Handover { sample: self.sample, heuristics: self.heuristics, control, target: self.target, effort, size: None }
     }
 
     /// A call with the task's slice of the budget.
     fn slice(&self, task: &Task, context: Context<'_>) -> Handover<'_> {
         let share = task.rule.setting("share");
+        let kept = RESERVE + if self.stage == Stage::Cluster { 0.0 } else { CLUSTERING_RESERVE };
         let effort = match self.effort {
-            Some(all) => Some((share * all).min((1.0 - RESERVE) * all - self.spent as f64 / 1e6).max(1e-3)),
+            Some(all) => Some((share * all).min((1.0 - kept) * all - self.spent as f64 / 1e6).max(1e-3)),
             None => (task.rule.setting("stretch") == 0.0).then_some(share * USUAL_EFFORT),
         };
         self.handover(context.control, effort)
@@ -141,7 +148,9 @@ impl Search<'_> {
         let (outcome, setting) =
             (context.frames[task.frame].get::<OutcomeFrame>()?.column, |own| task.rule.setting(own));
         context.control.halted().is_none().then_some(())?;
-        let shape = Shape { in_logs: setting("logs") > 0.0, is_curved: setting("curved") > 0.0 };
+        let (in_logs, is_curved) = (setting("logs") > 0.0, setting("curved") > 0.0);
+        let is_relative = task.rule.action() == "find-ranges" && setting("relative") > 0.0 && !in_logs;
+        let shape = Shape { in_logs, is_curved, is_relative };
         let (design, most) = (Design::new(self.sample, outcome, shape)?, setting("most") as usize);
         let groups = match task.rule.action() {
             "find-sheets" => {
@@ -156,32 +165,12 @@ impl Search<'_> {
         let mut handover = self.slice(task, context);
         // With classes to challenge, it need only try the column that they explain.
         handover.target = self.best(context.frames).map(|(_, own)| own.account.outcome()).or(self.target);
+        handover.size = self.short_size().filter(|_| self.stage == Stage::Cluster);
         let findings = match self.weights.as_ref().filter(|_| task.frame != self.table) {
             Some(weights) => handover.shared_laws(&weights.members(&self.all_rows()))?,
             None => handover.whole_laws()?,
         };
         Ok(Some(Done { work: findings.work, finding: Finding::Laws(Box::new(findings)) }))
-    }
-
-    fn take_laws(&mut self, mut findings: Findings, is_whole: bool, board: &mut Board<'_>) {
-        self.note(findings.stopped);
-        let weigh = |law: &Law| Some(Account::whole(self.sample, Curve::new(law, self.sample)?));
-        if is_whole {
-            self.rivals.extend(findings.laws.iter().chain(&findings.approximations).filter_map(weigh));
-        }
-        // For a column that it is given, the law finder calls any trend a law. The user has asked for no such thing.
-        findings.laws.retain(|law| law.target.is_none() || self.target.is_some() || law.scatter.share < MOST_SCATTER);
-        self.add_other_laws(&mut findings);
-        let frame = board.add(NoteFrame(laws_title(&findings)), 0.0, &[]);
-        let known = self.undivided.as_ref().map_or(0, |own| own.findings.laws.len());
-        let uses_classes = findings.laws.iter().chain(&findings.approximations).any(goes_by_class);
-        if findings.laws.len() < known || !(is_whole || uses_classes) {
-            return self.shown.extend((!is_whole).then_some(frame));
-        }
-        if is_whole {
-            self.laws = findings.laws.iter().filter_map(weigh).collect();
-        }
-        self.undivided = Some(Undivided { findings, frame });
     }
 
     /// Laws for the groups of a division, or for the classes of an account as its laws have left them.
@@ -195,12 +184,12 @@ impl Search<'_> {
             (_, Some(AccountFrame { account, findings, round, .. })) => {
                 // Once the laws are known to give one column, the law finder need try no other.
                 handover.target = findings.laws[0].target.as_ref().map(|_| account.outcome());
-                let members = account.members(self.sample, &self.all_rows());
+                let Some(members) = account.members(self.sample, context.control) else { return Ok(None) };
                 (members, account.gate.clone(), account.outcome(), round + 1, shares || account.curves.len() == 1)
             }
             _ => return Ok(None),
         };
-        if members.len() < 2 || members.iter().any(Vec::is_empty) {
+        if members.len() < 2 || members.iter().any(Vec::is_empty) || context.control.halted().is_some() {
             return Ok(None);
         }
         if gate.is_none() {
@@ -237,10 +226,14 @@ impl Search<'_> {
                     share * law.ranges[0].most.abs().max(law.ranges[0].least.abs()) < MOST_SCATTER * spread
                 })
         };
-        // Levels alone are clumps of one column, which the clusterer finds.
-        let are_levels = laws.iter().all(|law| law.ranges.len() == 1);
+        // Classes that are nearly all levels are clumps of one column, which the clusterer finds.
+        let is_level =
+            |(law, rows): &(&Law, &Vec<usize>)| law.ranges.len() == 1 || doubts::only_steps(law, sample, rows);
+        let are_levels = 3 * laws.iter().zip(members).filter(is_level).count() > 2 * laws.len();
         let stand_alone = !are_levels && laws.iter().all(is_tight);
-        if !(is_shared || stand_alone) {
+        let is_hollow = |law: &Law| goes_by_class(law) && doubts::rests_on_groups(law, sample, members);
+        let is_lawful = if is_shared { !laws.iter().any(is_hollow) } else { stand_alone };
+        if !is_lawful {
             return None;
         }
         let account = Account::weigh(sample, curves, members, gate);
@@ -259,32 +252,27 @@ impl Search<'_> {
         Some(AccountFrame { account, findings, round, moved })
     }
 
-    /// The clusterer's turn. A column that a law gives would only lead it along the law's curve.
-    fn cluster(&self, context: Context<'_>) -> Option<Done<Finding>> {
-        let given: Vec<usize> = self.laws.iter().map(Account::outcome).collect();
-        let (report, weights) = self.handover(context.control, None).clusters(&given)?;
-        Some(Done { work: report.tasks, finding: Finding::Clusters(Box::new(report), weights) })
+    fn cluster(&self, task: &Task, context: Context<'_>) -> Option<Done<Finding>> {
+        let clusters = self.slice(task, context).clusters(&self.misleading_columns())?;
+        Some(Done { work: clusters.work, finding: Finding::Clusters(Box::new(clusters)) })
     }
 
     fn put_in_words(&self, task: &Task, context: Context<'_>) -> Finding {
         let (sample, best) = (self.sample, self.best(context.frames).map(|(_, own)| own));
-        let classes = self.weights.as_ref().filter(|weights| weights.classes.len() > 1);
-        match task.rule.action() {
-            "state-bounds" => {
-                let accounts = self.laws.iter().chain(best.map(|own| &own.account));
-                let in_laws: Vec<Vec<usize>> =
-                    accounts.flat_map(|own| &own.curves).map(|curve| curve.columns().collect()).collect();
-                Finding::Conjectures(words::bounds(sample, &in_laws, context.control))
-            }
-            "state-implications" => {
-                let is_gated = best.is_some_and(|own| own.account.gate.is_some());
-                Finding::Conjectures(words::implications(sample, classes, !is_gated, context.control))
-            }
-            _ => classes.map_or(Finding::Nothing, |weights| {
-                let laws = best.map(|own| (&own.account, &own.findings.laws[..]));
-                let spare = task.rule.setting("spare-leaves") as usize;
-                words::describe(sample, weights, laws, spare).map_or(Finding::Nothing, Finding::Description)
-            }),
+        if task.rule.action() == "find-trends" {
+            let laws =
+                best.map(|own| &own.findings).into_iter().chain(self.undivided.as_ref().map(|own| &own.findings));
+            // An approximation says as much as a trend, unless there are classes to compare it within.
+            let trends = laws.clone().flat_map(|own| &own.approximations).filter(|_| self.classes().is_none());
+            let ranges = laws.flat_map(|own| &own.laws).chain(trends).flat_map(|law| &law.ranges);
+            let gates = best.iter().flat_map(|own| &own.account.gate).flat_map(Gate::columns);
+            let lawful: Vec<usize> = ranges.filter_map(|own| sample.table.find(&own.name).ok()).chain(gates).collect();
+            let classes = self.classes().map(|own| own.sampled_members(&sample.rows));
+            return Finding::Trends(words::trends(sample, classes.as_deref(), &lawful, task.rule.setting("least")));
         }
+        let laws = best.map(|own| (&own.account, &own.findings.laws[..]));
+        let (barred, spare) = (self.matches.as_ref().map(|own| &*own.column), task.rule.setting("spare-leaves"));
+        let description = self.classes().and_then(|own| words::describe(sample, own, laws, barred, spare as usize));
+        description.map_or(Finding::Nothing, Finding::Description)
     }
 }

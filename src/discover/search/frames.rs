@@ -1,6 +1,6 @@
 //! The frames of a run, and the words that its rules may use.
 
-use crate::classes::Report;
+use crate::classes::Classification;
 use crate::discover::account::Account;
 use crate::discover::groups::Groups;
 use crate::frames::{Body, Slot};
@@ -10,10 +10,9 @@ use crate::text::{counted, listed};
 
 const LOGS: Setting = Setting { name: "logs", default: 0.0, range: 0.0..=1.0 };
 const CURVED: Setting = Setting { name: "curved", default: 0.0, range: 0.0..=1.0 };
-const SLICE: &[Setting] = &[
-    Setting { name: "share", default: 0.1, range: 0.001..=1.0 },
-    Setting { name: "stretch", default: 0.0, range: 0.0..=1.0 },
-];
+const SHARE: Setting = Setting { name: "share", default: 0.1, range: 0.001..=1.0 };
+const STRETCH: Setting = Setting { name: "stretch", default: 0.0, range: 0.0..=1.0 };
+const SLICE: &[Setting] = &[SHARE, STRETCH];
 
 /// The words of `heuristics/discover.yaml`.
 pub static VOCABULARY: Vocabulary = Vocabulary {
@@ -28,6 +27,8 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
                 "has-law",
                 "has-classes",
                 "doubtful",
+                "plain",
+                "padded",
                 "cut-short",
                 "loose-columns",
             ],
@@ -41,6 +42,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     ],
     actions: &[
         Action { name: "find-laws", on: &["table", "clustering"], settings: SLICE },
+        Action { name: "find-short-laws", on: &["table"], settings: SLICE },
         Action {
             name: "find-sheets",
             on: &["outcome"],
@@ -57,6 +59,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
             settings: &[
                 LOGS,
                 CURVED,
+                Setting { name: "relative", default: 0.0, range: 0.0..=1.0 },
                 Setting { name: "most", default: 4.0, range: 2.0..=8.0 },
                 Setting { name: "pairs", default: 1.0, range: 0.0..=1.0 },
             ],
@@ -64,14 +67,17 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         Action { name: "find-shared-law", on: &["grouping", "account"], settings: SLICE },
         Action { name: "find-separate-laws", on: &["grouping"], settings: SLICE },
         Action { name: "refit", on: &["account"], settings: SLICE },
-        Action { name: "cluster", on: &["table"], settings: &[] },
+        Action { name: "cluster", on: &["table"], settings: &[SHARE, STRETCH] },
         Action {
             name: "grow-tree",
             on: &["verdict"],
             settings: &[Setting { name: "spare-leaves", default: 3.0, range: 0.0..=20.0 }],
         },
-        Action { name: "state-bounds", on: &["verdict"], settings: &[] },
-        Action { name: "state-implications", on: &["verdict"], settings: &[] },
+        Action {
+            name: "find-trends",
+            on: &["verdict"],
+            settings: &[Setting { name: "least", default: 0.3, range: 0.0..=1.0 }],
+        },
     ],
 };
 
@@ -87,9 +93,13 @@ pub struct TableFrame {
     pub has_classes: bool,
     /// Whether one formula that has not been found yet might do the classes' work.
     pub is_doubtful: bool,
+    /// Whether each class has a straight line or a product of powers, and no pattern is left.
+    pub is_plain: bool,
+    /// Whether some law of all the rows is long, and does little better than a short one.
+    pub is_padded: bool,
     /// Whether the law finder had more to try on the undivided table.
     pub is_cut_short: bool,
-    /// The columns that are in no law.
+    /// The columns in which the clusterer may find something that the laws have not.
     pub loose_columns: usize,
 }
 
@@ -106,6 +116,8 @@ impl Body for TableFrame {
             "has-law" => self.has_law.into(),
             "has-classes" => self.has_classes.into(),
             "doubtful" => self.is_doubtful.into(),
+            "plain" => self.is_plain.into(),
+            "padded" => self.is_padded.into(),
             "cut-short" => self.is_cut_short.into(),
             "loose-columns" => self.loose_columns.into(),
             _ => return None,
@@ -202,7 +214,7 @@ pub fn laws_title(findings: &Findings) -> String {
 }
 
 /// The clusterer's classes.
-pub struct ClusteringFrame(pub Report);
+pub struct ClusteringFrame(pub Classification);
 
 impl Body for ClusteringFrame {
     fn kind(&self) -> &'static str {
@@ -210,11 +222,11 @@ impl Body for ClusteringFrame {
     }
 
     fn slot(&self, name: &str) -> Option<Slot> {
-        (name == "classes").then(|| self.0.classes.into())
+        (name == "classes").then(|| self.0.report.classes.into())
     }
 
     fn title(&self) -> String {
-        counted(self.0.classes, "class")
+        counted(self.0.report.classes, "class")
     }
 }
 

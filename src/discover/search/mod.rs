@@ -3,22 +3,27 @@
 mod conclude;
 mod engine;
 mod frames;
+mod undivided;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use frames::VOCABULARY;
 use frames::{AccountFrame, GroupingFrame, OutcomeFrame, TableFrame, VerdictFrame};
 
-use super::Conjecture;
+use undivided::Undivided;
+
 use super::account::Account;
+use super::curve::Plainness;
 use super::groups::Weights;
 use super::sample::Sample;
-use super::words::Description;
+use super::words::{self, Description};
+use super::{Conjecture, Match, Trend};
 use crate::Error;
-use crate::agenda::{Board, Stop};
+use crate::agenda::{Agenda, Board, Control, Listener, Stop};
+use crate::concepts::rows::{Explorer, Given};
 use crate::frames::{FrameId, Frames};
 use crate::heuristics::Heuristics;
-use crate::laws::Findings;
+use crate::table::Labels;
 
 /// The nats by which classes must beat the undivided table. Their own length has paid for the search already.
 const MARGIN: f64 = 7.0;
@@ -43,18 +48,12 @@ pub enum Stage {
     Check,
     /// Classes in the columns themselves.
     Cluster,
-    /// Rules and conjectures.
+    /// Rules and trends.
     Describe,
 }
 
 impl Stage {
     pub const ALL: [Self; 5] = [Self::Survey, Self::Weigh, Self::Check, Self::Cluster, Self::Describe];
-}
-
-/// The laws of a table whose rows are not divided by law, with the frame that notes them.
-struct Undivided {
-    findings: Findings,
-    frame: FrameId,
 }
 
 /// The engine.
@@ -77,6 +76,8 @@ pub struct Search<'a> {
     /// The memberships of every row, once there are classes.
     weights: Option<Weights>,
     description: Option<Description>,
+    matches: Option<Match>,
+    trends: Vec<Trend>,
     conjectures: Vec<Conjecture>,
     /// The frames whose derivations the result shows.
     shown: Vec<FrameId>,
@@ -113,6 +114,8 @@ impl<'a> Search<'a> {
             clustering: None,
             weights: None,
             description: None,
+            matches: None,
+            trends: Vec::new(),
             conjectures: Vec::new(),
             shown: Vec::new(),
             halted: None,
@@ -121,7 +124,7 @@ impl<'a> Search<'a> {
     }
 
     /// Writes what has been settled into the frames, so that the rules of the next stage apply.
-    pub fn open(&mut self, stage: Stage, board: &mut Board<'_>) {
+    pub fn open(&mut self, stage: Stage, control: &Control, board: &mut Board<'_>) {
         self.stage = stage;
         match stage {
             Stage::Survey => {}
@@ -134,16 +137,57 @@ impl<'a> Search<'a> {
                 let best = self.best(board.frames());
                 let has_ranges = best.is_some_and(|(_, own)| own.account.gate.is_some());
                 if let Some((_, own)) = best {
-                    self.weights = Some(own.account.weights(self.sample, &self.all_rows()));
+                    self.weights = own.account.all_weights(self.sample, control);
                 }
                 let parents: Vec<FrameId> = match best {
                     Some((id, _)) => vec![id],
                     None => self.undivided.iter().map(|own| own.frame).chain(self.clustering).collect(),
                 };
-                let classes = self.weights.as_ref().map_or(1, |weights| weights.classes.len());
+                self.matches =
+                    self.classes().and_then(|own| words::matching(self.sample.table, &own.members(&self.all_rows())));
+                let classes = best
+                    .map(|(_, own)| own.account.classes())
+                    .or(self.classes().map(|own| own.classes.len()))
+                    .unwrap_or(1);
                 self.shown.push(board.add(VerdictFrame { classes, has_ranges }, 1000.0, &parents));
             }
         }
+    }
+
+    /// The explorer's turn, with the rows as its domain and all that is settled as its starting concepts.
+    pub fn explore(&mut self, agenda: &mut Agenda, control: &Control, listener: &mut Listener) -> Stop {
+        if let Some(stop) = control.halted() {
+            return stop;
+        }
+        let (sample, best) = (self.sample, self.best(agenda.frames()).map(|(_, own)| &own.account));
+        let classes = self.classes().filter(|_| self.matches.is_none()).map(|weights| {
+            let code = |row: usize| if weights.follows(row) { weights.class(row) as u32 } else { Labels::GAP };
+            let names = (1..=weights.classes.len()).map(|class| class.to_string()).collect();
+            Labels { codes: (0..sample.table.rows).map(code).collect(), names }
+        });
+        let ranged = best.filter(|own| own.gate.is_some());
+        let ranged =
+            ranged.iter().flat_map(|own| own.gate.iter().flat_map(|gate| gate.columns()).chain([own.outcome()]));
+        let curves = self.laws.iter().chain(best).flat_map(|own| &own.curves);
+        let given = Given {
+            table: sample.table,
+            sample: &sample.rows,
+            numeric: &sample.measured,
+            classes: classes.as_ref(),
+            defining: self.description.iter().flat_map(|own| own.tested.clone()).chain(ranged).collect(),
+            laws: curves.map(|curve| curve.columns().collect()).collect(),
+        };
+        let mut explorer = Explorer::new(given, &mut agenda.board());
+        let stopped = agenda.run(&mut explorer, listener);
+        let frames: Vec<FrameId>;
+        (frames, self.conjectures) = explorer.conjectures(agenda.frames()).into_iter().unzip();
+        self.shown.extend(frames.first());
+        stopped
+    }
+
+    /// The memberships of every row, if there are several classes.
+    fn classes(&self) -> Option<&Weights> {
+        self.weights.as_ref().filter(|weights| weights.classes.len() > 1)
     }
 
     fn all_rows(&self) -> Vec<usize> {
@@ -154,12 +198,18 @@ impl<'a> Search<'a> {
         let groupings = board.frames().all::<GroupingFrame>();
         // The laws may well be shorter than the curves that stand in for them.
         let promising = groupings.filter(|(_, own)| {
-            own.groups.gain + 3.0 * MARGIN > self.formula_to_beat(own.outcome)
+            own.groups.gain + 5.0 * MARGIN > self.formula_to_beat(own.outcome)
                 && own.groups.gain > self.curve_to_beat(own.outcome, false)
         });
         let mut ranked: Vec<(FrameId, f64)> =
             promising.map(|(id, own)| (id, own.groups.gain + self.bonus(own.outcome))).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        // Several stand-ins may arrive at one division.
+        let division = |id: FrameId| {
+            board.frames()[id].get::<GroupingFrame>().map(|own| (own.outcome, own.groups.members.clone()))
+        };
+        let mut seen = BTreeSet::new();
+        ranked.retain(|own| seen.insert(division(own.0)));
         for (rank, (id, _)) in (1..).zip(ranked) {
             board.set_worth(id, 1000.0 / rank as f64);
             board.update(id, |grouping: &mut GroupingFrame| grouping.rank = Some(rank));
@@ -169,9 +219,8 @@ impl<'a> Search<'a> {
     fn standing(&self, frames: &Frames) -> TableFrame {
         let best = self.best(frames).map(|(_, own)| own);
         let findings = self.undivided.as_ref().map(|own| &own.findings);
-        let is_loose = |&column: &usize| {
-            !self.sample.table.columns[column].identifies
-                && self.laws.iter().all(|law| law.curves[0].columns().all(|own| own != column))
+        let is_plain = |own: &AccountFrame| {
+            !own.is_patterned() && own.account.curves.iter().all(|own| own.plainness() < Plainness::Other)
         };
         TableFrame {
             rows: self.sample.table.rows,
@@ -180,16 +229,11 @@ impl<'a> Search<'a> {
             has_law: findings.is_some_and(|own| !own.laws.is_empty()),
             has_classes: best.is_some(),
             is_doubtful: best.is_some_and(|own| own.account.gate.is_some() || own.is_patterned()),
+            is_plain: best.is_some_and(is_plain),
+            is_padded: self.short_size().is_some(),
             is_cut_short: findings.is_none_or(|own| own.stopped != Stop::Finished),
-            loose_columns: (0..self.sample.table.columns.len()).filter(is_loose).count(),
+            loose_columns: self.loose_columns(),
         }
-    }
-
-    /// A search for one column has not looked for the laws among the others, so this adds those that are known.
-    fn add_other_laws(&self, findings: &mut Findings) {
-        let Some(target) = findings.laws.first().and_then(|law| law.target.clone()) else { return };
-        let known = self.undivided.iter().flat_map(|own| &own.findings.laws);
-        findings.laws.extend(known.filter(|law| law.ranges.iter().all(|range| range.symbol != target)).cloned());
     }
 
     fn bonus(&self, outcome: usize) -> f64 {

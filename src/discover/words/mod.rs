@@ -1,8 +1,11 @@
-//! The findings in words: a rule for each class, and statements that hold of every row.
+//! The findings in words: a rule for each class, the labels that the classes repeat, and trends that are no laws.
 
-mod conjectures;
+mod labels;
 mod rules;
+mod summary;
 mod tree;
+mod trends;
 
-pub use conjectures::{bounds, implications};
+pub use labels::matching;
 pub use rules::{Description, between, describe};
+pub use trends::trends;

@@ -1,4 +1,4 @@
-//! A rule for each class, from a tree on the columns and on the terms that the laws have brought.
+//! A rule for each class, from a tree on the columns, their ratios, and the terms that the laws have brought.
 
 use super::tree::{Examples, Leaf, Test};
 use crate::discover::account::Account;
@@ -6,12 +6,17 @@ use crate::discover::groups::Weights;
 use crate::discover::handover::goes_by_class;
 use crate::discover::sample::Sample;
 use crate::laws::Law;
+use crate::laws::formula::Style;
 use crate::text::significant;
+use crate::units::Unit;
 
 const FOLDS: usize = 5;
 /// A label column with more labels than this is not tested.
 const MOST_LABELS: usize = 30;
 const MOST_FEATURES: usize = 150;
+/// Ratios of the first few positive columns are tried as well, and are used if they put this share more of the rows right.
+const MOST_DIVIDED: usize = 8;
+const WORTH_OF_RATIOS: f64 = 0.1;
 
 /// The classes in words.
 pub struct Description {
@@ -19,6 +24,8 @@ pub struct Description {
     /// The share of each class's unseen rows that a tree gets right, and the same for all the rows.
     pub recalls: Vec<f64>,
     pub accuracy: f64,
+    /// The columns that the rules test.
+    pub tested: Vec<usize>,
 }
 
 struct Feature {
@@ -29,30 +36,40 @@ struct Feature {
     values: Vec<f64>,
 }
 
-/// Rules with at most `spare` more leaves than there are classes. `None` if no test tells the classes apart.
+/// Rules with at most `spare` more leaves than there are classes. They do not test the column `barred`. `None` if no
+/// test tells the classes apart.
 pub fn describe(
     sample: &Sample,
     weights: &Weights,
     laws: Option<(&Account, &[Law])>,
+    barred: Option<&str>,
     spare: usize,
 ) -> Option<Description> {
-    let is_member = |&row: &usize| weights.strays[row] < 0.5 && !weights.ratios[row].is_nan();
-    let rows: Vec<usize> = sample.rows.iter().copied().filter(is_member).collect();
+    let rows: Vec<usize> = sample.rows.iter().copied().filter(|&row| weights.follows(row)).collect();
     let labels: Vec<usize> = rows.iter().map(|&row| weights.class(row)).collect();
     let mut features = laws.map_or_else(Vec::new, |(account, laws)| terms(sample, account, laws, &rows, &labels));
     // Of equally good tests, a law's own constant reads best, then a column, and then a ratio to a law.
     let place = usize::from(features.len() == 1);
-    features.splice(place..place, columns(sample, &rows));
+    features.splice(place..place, columns(sample, &rows).into_iter().filter(|own| Some(&*own.name) != barred));
     let classes = weights.classes.len();
-    let examples =
-        Examples { features: features.iter().map(|own| &own.values[..]).collect(), labels: &labels, classes };
-    let leaves = examples.grow((0..rows.len()).collect(), classes + spare);
+    let plain = learn(sample, &features, &labels, classes, spare);
+    let accuracy = plain.as_ref().map_or(0.0, |own| own.accuracy);
+    // Classes of one size and different shapes differ in no single column.
+    features.extend(ratios(sample, &rows));
+    let richer =
+        (accuracy + WORTH_OF_RATIOS < 1.0).then(|| learn(sample, &features, &labels, classes, spare)).flatten();
+    richer.filter(|own| own.accuracy > accuracy + WORTH_OF_RATIOS).or(plain)
+}
+
+fn learn(sample: &Sample, features: &[Feature], labels: &[usize], classes: usize, spare: usize) -> Option<Description> {
+    let examples = Examples { features: features.iter().map(|own| &own.values[..]).collect(), labels, classes };
+    let leaves = examples.grow((0..labels.len()).collect(), classes + spare);
     if leaves.len() < 2 {
         return None;
     }
 
     // Each class is dealt evenly among the folds.
-    let mut dealt: Vec<usize> = (0..rows.len()).collect();
+    let mut dealt: Vec<usize> = (0..labels.len()).collect();
     dealt.sort_by_key(|&row| labels[row]);
     let mut right = vec![0.0; classes];
     for fold in 0..FOLDS {
@@ -67,14 +84,16 @@ pub fn describe(
     let rule = |class: usize| {
         let mut own: Vec<&Leaf> = leaves.iter().filter(|leaf| leaf.class == class).collect();
         own.sort_by_key(|leaf| std::cmp::Reverse(leaf.rows.len()));
-        let cases: Vec<String> = own.iter().map(|leaf| conditions(&leaf.tests, &features)).collect();
+        let cases: Vec<String> = own.iter().map(|leaf| conditions(&leaf.tests, features)).collect();
         (!cases.is_empty()).then(|| cases.join(", or "))
     };
     let recall = |class: usize| right[class] / labels.iter().filter(|&&own| own == class).count().max(1) as f64;
+    let tests = leaves.iter().flat_map(|leaf| &leaf.tests);
     Some(Description {
+        tested: tests.filter_map(|test| sample.table.find(&features[test.feature].name).ok()).collect(),
         rules: (0..classes).map(rule).collect(),
         recalls: (0..classes).map(recall).collect(),
-        accuracy: right.iter().sum::<f64>() / rows.len() as f64,
+        accuracy: right.iter().sum::<f64>() / labels.len() as f64,
     })
 }
 
@@ -99,6 +118,22 @@ fn columns(sample: &Sample, rows: &[usize]) -> Vec<Feature> {
     features
 }
 
+fn ratios(sample: &Sample, rows: &[usize]) -> Vec<Feature> {
+    let is_divisible = |&own: &usize| sample.is_positive(own) && !sample.table.columns[own].is_dates;
+    let columns: Vec<usize> = sample.measured.iter().copied().filter(is_divisible).take(MOST_DIVIDED).collect();
+    let ratio = |pair: [usize; 2]| {
+        let [above, below] = pair.map(|own| &sample.table.columns[own]);
+        let units = above.unit.as_ref().zip(below.unit.as_ref());
+        Feature {
+            name: format!("{}/{}", Style::Text.name(above), Style::Text.name(below)),
+            unit: units.map(|(above, below)| Unit::product(&[(above, 1.0), (below, -1.0)]).to_string()),
+            label: None,
+            values: rows.iter().map(|&row| sample.values(pair[0])[row] / sample.values(pair[1])[row]).collect(),
+        }
+    };
+    columns.iter().enumerate().flat_map(|(at, &a)| columns[at + 1..].iter().map(move |&b| [a, b])).map(ratio).collect()
+}
+
 /// The constant that each row implies, where classes share a law, and otherwise each row's ratio to each law.
 fn terms(sample: &Sample, account: &Account, laws: &[Law], rows: &[usize], labels: &[usize]) -> Vec<Feature> {
     if let [curve] = &account.curves[..]
@@ -119,8 +154,7 @@ fn terms(sample: &Sample, account: &Account, laws: &[Law], rows: &[usize], label
     }
     let (outcome, name) = (sample.values(account.outcome()), sample.name(account.outcome()));
     let ratio = |class: usize| {
-        let curve = &account.curves[class % account.curves.len()];
-        let values = rows.iter().map(|&row| outcome[row] / curve.predict(sample, class, row)).collect();
+        let values = rows.iter().map(|&row| outcome[row] / account.curve(class).predict(sample, class, row)).collect();
         Feature { name: format!("{name}/(law of class {})", class + 1), unit: None, label: None, values }
     };
     (0..account.classes()).map(ratio).collect()
@@ -143,7 +177,14 @@ fn conditions(tests: &[Test], features: &[Feature]) -> String {
         let condition = match label {
             Some(label) if test.is_above => format!("{name} is {label}"),
             Some(_) if is_named => continue,
-            Some(label) => format!("{name} is not {label}"),
+            Some(_) => {
+                let own = features.iter().enumerate().filter(|(_, own)| own.name == *name);
+                let (barred, left): (Vec<_>, Vec<_>) =
+                    own.partition(|own| tests.iter().any(|test| test.feature == own.0));
+                let (verb, named) = if left.len() <= barred.len() { ("is", left) } else { ("is not", barred) };
+                let named: Vec<&str> = named.iter().filter_map(|own| own.1.label.as_deref()).collect();
+                format!("{name} {verb} {}", named.join(" or "))
+            }
             None => {
                 let (least, most) =
                     (on(true).map(Test::cut).reduce(f64::max), on(false).map(Test::cut).reduce(f64::min));

@@ -1,0 +1,48 @@
+//! The classes in a few sentences, for a terminal and for a report alike.
+
+use crate::discover::{Boundary, Difference, Discovery};
+use crate::text::{listed, significant};
+
+const MOST_NAMED: usize = 12;
+
+impl Discovery {
+    /// How many classes there are, and what sets them apart.
+    pub fn headline(&self) -> String {
+        let count = self.classes;
+        match self.differ_in {
+            Difference::Nothing => "One class: the evidence supports no division of these rows.".to_owned(),
+            Difference::Constants => format!("{count} classes obey one law, each with its own constant."),
+            Difference::Laws => format!("{count} classes, each with its own law."),
+            Difference::Ranges => format!("{count} ranges, each with its own law."),
+            Difference::Columns => format!("{count} classes, which are clumps in the columns."),
+        }
+    }
+
+    /// Sentences on the boundaries, the labels that the classes repeat, their rules, and the rows that are set aside.
+    pub fn remarks(&self) -> Vec<String> {
+        // Rounded down, so that 100% means every row.
+        let percent = |share: f64| (100.0 * share + 1e-9).floor();
+        let mut remarks: Vec<String> = self.boundaries.iter().map(Boundary::sentence).collect();
+        remarks.extend(self.matches.as_ref().map(|own| {
+            format!("The classes are the labels of {} on {}% of the rows.", own.column, percent(own.agreement))
+        }));
+        remarks.extend(self.accuracy.map(|own| format!("The rules are right on {}% of unseen rows.", percent(own))));
+        remarks.extend(self.sampled.map(|rows| format!("The sizes are estimated from {rows} rows.")));
+        let names = &self.outliers.names[..self.outliers.names.len().min(MOST_NAMED)];
+        let more = (self.outliers.count > names.len()).then(|| format!("{} more", self.outliers.count - names.len()));
+        let aside = listed(names.iter().cloned().chain(more));
+        remarks.extend((!names.is_empty()).then(|| format!("Set aside, as far from even the nearest class: {aside}.")));
+        remarks
+    }
+}
+
+impl Boundary {
+    fn sentence(&self) -> String {
+        let [least, most] = self.interval;
+        let digits = (self.at.abs() / (most - least)).log10().clamp(1.0, 8.0) as usize + 2;
+        let [at, least, most] = [self.at, least, most].map(|own| significant(own, digits));
+        let unit = self.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
+        let how = if self.continuous { "The laws meet" } else { "There is a jump" };
+        format!("{how} at {} = {at}{unit} (95% between {least} and {most}).", self.text)
+    }
+}

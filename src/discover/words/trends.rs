@@ -1,0 +1,91 @@
+//! Columns that rise or fall together and obey no law, by Spearman's correlation.
+//!
+//! A trend over all the rows may vanish or turn round within the classes (Simpson 1951), so both are measured. Of the
+//! many pairs that follow from each other, those of the strongest spanning tree are told (Chow and Liu 1968).
+
+use crate::discover::Trend;
+use crate::discover::sample::Sample;
+use crate::laws::fit::ranks;
+
+/// By how many bits a correlation must beat chance, allowing for the number of pairs.
+const LEAST_EVIDENCE: f64 = 10.0;
+/// A trend is gone within the classes if its correlation there is under this.
+const FAINT: f64 = 0.15;
+const MOST_TOLD: usize = 6;
+const MOST_REVERSALS: usize = 3;
+
+/// A rank correlation, with the bits by which it beats chance.
+#[derive(Clone, Copy)]
+struct Correlation {
+    value: f64,
+    bits: f64,
+    rows: usize,
+}
+
+/// The correlation of two columns, with the rows ranked within each of some groups.
+fn correlation(sample: &Sample, pair: [usize; 2], groups: &[Vec<usize>]) -> Correlation {
+    let is_known = |row: &usize| pair.iter().all(|&column| !sample.values(column)[*row].is_nan());
+    let [a, b] = pair.map(|column| {
+        let known = |rows: &Vec<usize>| {
+            Vec::from_iter(rows.iter().copied().filter(is_known).map(|row| sample.values(column)[row]))
+        };
+        groups.iter().flat_map(|rows| ranks(&known(rows))).collect::<Vec<f64>>()
+    });
+    let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let value = product(&a, &b) / (product(&a, &a) * product(&b, &b)).sqrt();
+    // Rows that resemble their neighbours in both columns, as in a time series, count for fewer (Bartlett 1935).
+    let likeness = |own: &[f64]| product(own, own.get(1..).unwrap_or(&[])) / product(own, own);
+    let shared = (likeness(&a) * likeness(&b)).max(0.0);
+    let free = a.len() as f64 * (1.0 - shared) / (1.0 + shared) - 2.0 - groups.len() as f64;
+    let nats = 0.5 * free.max(0.0) / 1.06 * value.clamp(-0.999, 0.999).atanh().powi(2);
+    let pairs = sample.numeric.len() * (sample.numeric.len() - 1) / 2;
+    Correlation { value, bits: nats / std::f64::consts::LN_2 - (pairs as f64).log2(), rows: a.len() }
+}
+
+/// The trends with a correlation of at least `least` among pairs that are not both in `lawful`. `classes` holds the
+/// sampled rows of each class, if there are several.
+pub fn trends(sample: &Sample, classes: Option<&[Vec<usize>]>, lawful: &[usize], least: f64) -> Vec<Trend> {
+    let stands = |own: &Correlation| own.bits > LEAST_EVIDENCE && own.value.abs() >= least;
+    let verb = |own: Correlation| if own.value > 0.0 { "rises" } else { "falls" };
+    let trend = |pair: [usize; 2]| {
+        let (all, names) =
+            (correlation(sample, pair, std::slice::from_ref(&sample.rows)), pair.map(|own| sample.name(own)));
+        let within = classes.map(|classes| correlation(sample, pair, classes)).filter(|own| own.value.is_finite());
+        let is_reversed = within.is_some_and(|own| stands(&own) && all.value * own.value.signum() < -FAINT);
+        let (main, ending) = match within {
+            Some(own) if is_reversed => {
+                (own, format!(" within the classes, though it {} over all the rows", verb(all)))
+            }
+            Some(own) if stands(&own) => (own, " within the classes".to_owned()),
+            Some(own) if own.value.abs() < FAINT => (all, " from class to class, and hardly within them".to_owned()),
+            _ => (all, String::new()),
+        };
+        let trend = Trend {
+            statement: format!("{} {} with {}{ending}", names[1], verb(main), names[0]),
+            columns: names.map(str::to_owned),
+            correlation: all.value,
+            within_classes: within.map(|own| own.value),
+            rows: all.rows,
+            evidence: main.bits,
+        };
+        let strength = within.unwrap_or(all).value.abs() + all.value.abs();
+        stands(&main).then_some((pair, is_reversed, strength, trend))
+    };
+    let numeric = &sample.measured;
+    let pairs = numeric.iter().enumerate().flat_map(|(at, &a)| numeric[at + 1..].iter().map(move |&b| [a, b]));
+    let mut all: Vec<_> = pairs.filter(|pair| !pair.iter().all(|own| lawful.contains(own))).filter_map(trend).collect();
+    all.sort_by(|a, b| b.1.cmp(&a.1).then(b.2.total_cmp(&a.2)));
+
+    // The columns of the laws are joined already.
+    let first = |column: usize| if lawful.contains(&column) { lawful[0] } else { column };
+    let (mut trees, mut reversals): (Vec<usize>, _) = ((0..sample.table.columns.len()).map(first).collect(), 0);
+    all.retain(|&(pair, is_reversed, ..)| {
+        reversals += usize::from(is_reversed);
+        let [kept, joined] = pair.map(|column| trees[column]);
+        if !is_reversed {
+            trees.iter_mut().filter(|tree| **tree == joined).for_each(|tree| *tree = kept);
+        }
+        if is_reversed { reversals <= MOST_REVERSALS } else { kept != joined }
+    });
+    all.into_iter().take(MOST_TOLD).map(|own| own.3).collect()
+}
