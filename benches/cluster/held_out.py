@@ -13,13 +13,6 @@ def leaves() -> Table:
     return labelled(frame[["species", *frame.columns[-20:]]], "species")
 
 
-def add(mixture: Mixture, law: stats.rv_continuous | stats.rv_discrete, *parameters: np.ndarray) -> None:
-    """One column from a scipy law, whose parameters are given by class."""
-    values = law.rvs(*(by_class[mixture.labels] for by_class in parameters), random_state=mixture.rng)
-    density = law.logpmf if isinstance(law, stats.rv_discrete) else law.logpdf
-    mixture.add(values, np.maximum(density(values[:, None], *parameters), -1e3))
-
-
 def scattered() -> Table:
     """A tenth of the rows are replaced by uniform noise, and are not scored."""
     table = Mixture(102, 1200, [3, 2, 2, 1]).real(3, 4.0, correlated=True).table()
@@ -32,14 +25,14 @@ def scattered() -> Table:
 def skewed() -> Table:
     mixture = Mixture(103, 1500, [2, 1, 1])
     for _ in range(4):
-        add(mixture, stats.gamma, np.full(3, 2.5), 4 * mixture.rng.standard_normal(3), mixture.rng.uniform(0.7, 1.3, 3))
+        mixture.law(stats.gamma, np.full(3, 2.5), 4 * mixture.rng.standard_normal(3), mixture.rng.uniform(0.7, 1.3, 3))
     return mixture.table()
 
 
 def boxes() -> Table:
     mixture = Mixture(104, 1500, [1] * 4)
     for _ in range(3):
-        add(mixture, stats.uniform, 3 * mixture.rng.standard_normal(4), mixture.rng.uniform(2, 4, 4))
+        mixture.law(stats.uniform, 3 * mixture.rng.standard_normal(4), mixture.rng.uniform(2, 4, 4))
     return mixture.table()
 
 
@@ -50,7 +43,7 @@ def wide() -> Table:
 def survey() -> Table:
     mixture = Mixture(106, 800, [3, 2, 1])
     for _ in range(12):
-        add(mixture, stats.binom, np.full(3, 4), mixture.rng.uniform(0.2, 0.8, 3), np.ones(3))
+        mixture.law(stats.binom, np.full(3, 4), mixture.rng.uniform(0.2, 0.8, 3), np.ones(3))
     return mixture.table()
 
 
@@ -58,7 +51,7 @@ def bursts() -> Table:
     mixture = Mixture(107, 900, [1] * 3)
     for _ in range(8):
         means = 15 * np.exp(mixture.rng.standard_normal(3))
-        add(mixture, stats.nbinom, np.full(3, 2), 2 / (2 + means))
+        mixture.law(stats.nbinom, np.full(3, 2), 2 / (2 + means))
     return mixture.table()
 
 

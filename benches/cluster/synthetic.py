@@ -76,6 +76,23 @@ class Mixture:
             self.add(values, stats.poisson.logpmf(values[:, None], rates))
         return self
 
+    def law(self, law: stats.rv_continuous | stats.rv_discrete, *parameters: np.ndarray) -> Self:
+        """One column from a scipy law, whose parameters are given by class."""
+        values = law.rvs(*(by_class[self.labels] for by_class in parameters), random_state=self.rng)
+        density = law.logpmf if isinstance(law, stats.rv_discrete) else law.logpdf
+        return self.add(values, np.maximum(density(values[:, None], *parameters), -1e3))
+
+    def sized(self, columns: int, spread: float, size: float, shift: float) -> Self:
+        """Measurements that share a size factor of width `size`, whose class means lie `shift` of its widths apart."""
+        loadings = size * self.rng.uniform(0.6, 1.4, columns)
+        centres = spread * self.rng.standard_normal((self.classes, columns))
+        centres += shift * np.outer(np.arange(self.classes), loadings)
+        shape = np.eye(columns) + np.outer(loadings, loadings)
+        values = centres[self.labels] + self.rng.multivariate_normal(np.zeros(columns), shape, self.rows)
+        self._log_joint += np.column_stack([stats.multivariate_normal(c, shape).logpdf(values) for c in centres])
+        self._columns += list((values + 20 * size).T)
+        return self
+
     def add(self, column: np.ndarray, log_likelihood: np.ndarray | float = 0.0) -> Self:
         """Any other column, with its log likelihood by row and class (0 if it says nothing)."""
         self._columns.append(column)
