@@ -156,3 +156,19 @@ rules:
     do: weigh-tails
     worth: 740
     because: "{rows} rows say more about the tails"
+
+  # When nothing else is left to do. The evidence grows as well when components only patch a shape.
+  - name: look-for-valleys
+    on: mixture
+    if: [contender]
+    do: seek-valleys
+    with: {depth: 0.3}
+    worth: 300
+    because: if the rows thin out between all {components} components, each is a class
+
+  - name: doubt-the-classes
+    on: mixture
+    if: [chosen, not fixed]
+    do: seek-continuum
+    worth: 300
+    because: "{components} components may only slice a continuum"

@@ -136,7 +136,7 @@ impl Classifier {
 
     /// The names of the columns on which memberships depend.
     pub fn columns(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.used().map(|one| &*one.column).collect();
+        let mut names: Vec<&str> = self.used().flat_map(Attribute::columns).map(String::as_str).collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -175,17 +175,11 @@ impl Classifier {
             if *family == Family::Irrelevant && !irrelevant_too {
                 return Ok(Vec::new().into());
             }
-            let Some(column) = table.columns.iter().find(|column| column.name == attribute.column) else {
-                absent.extend((*family != Family::Irrelevant).then(|| attribute.column.clone()));
-                return Ok(vec![f64::NAN; table.rows].into());
-            };
-            let units = attribute.unit.as_deref().zip(column.unit.as_ref().map(ToString::to_string));
-            if let Some((fitted, given)) = units.filter(|(fitted, given)| fitted != given) {
-                let cause =
-                    format!("`{}` is in {given}, and the model was fitted in {fitted}; convert it", column.name);
-                return Err(Error::input(&table.source, cause));
-            }
-            attribute.read(table, column)
+            let is_absent = |name: &&String| !table.columns.iter().any(|column| column.name == **name);
+            absent.extend(
+                attribute.columns().iter().filter(|_| *family != Family::Irrelevant).filter(is_absent).cloned(),
+            );
+            Ok(attribute.read(table)?.unwrap_or_else(|| vec![f64::NAN; table.rows].into()))
         };
         let columns = self.attributes.iter().zip(&self.mixture.form.families).map(read).collect::<Result<_>>()?;
         absent.sort_unstable();

@@ -87,8 +87,8 @@ impl Subject<'_> {
             let cause = format!("{cause}, and it has {} and {}", table.all_rows(), table.columns.len());
             return Err(Error::input(&table.source, cause));
         }
-        settings.check(table)?;
         let settings = &settings.over_declared(table);
+        settings.check(table)?;
         let rules = heuristics.rules(&[&VOCABULARY])?;
         let once = if settings.covariance.is_fixed() || self.digest.is_some() { None } else { without_copies(table) };
         let once = once.filter(|once| settings.classes.is_none_or(|classes| classes <= once.rows));
@@ -120,12 +120,13 @@ impl Subject<'_> {
         let report = Report {
             classes: classifier.classes(),
             components: mixture.components.len(),
+            grounds: outcome.grounds,
             rows: description.rows,
             copies: table.rows - profiled.rows,
             log_likelihood: description.log_likelihood,
             log_evidence: description.log_likelihood - description.occam,
             iterations: outcome.fit.iterations,
-            covariance: has_reals.then(|| form.structure.to_string()),
+            covariance: has_reals.then(|| form.covariance()),
             tails: form.tails.filter(|_| has_reals),
             outliers: description.outliers,
             sure: description.sure,

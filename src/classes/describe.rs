@@ -10,7 +10,7 @@ use super::data::{Attribute, Rows};
 use super::kernel::{CHUNK, Pass};
 use super::model::Family;
 use crate::agenda::Control;
-use crate::simd::{dot, vectorised};
+use crate::simd::{dot, ln, vectorised};
 
 const UNUSUAL_ROWS: usize = 10;
 /// A row whose best class has at least this weight is sure.
@@ -27,6 +27,9 @@ pub struct Class {
     pub share: f64,
     /// The mean weight that those rows give it.
     pub certainty: f64,
+    /// AutoClass's relative class strength: the geometric mean density of its rows under its own law, against the
+    /// strongest class's. A tight class is strong, and a diffuse one weak.
+    pub strength: f64,
     /// How many components of the mixture make it up.
     pub components: usize,
     /// How each column that matters looks within it, most influential first.
@@ -106,8 +109,8 @@ pub(super) struct Sums {
     /// By attribute, then class, then power or level.
     moments: Vec<Vec<Vec<f64>>>,
     present: Vec<usize>,
-    /// By class: its weight, its rows, and their weight in it.
-    sizes: Vec<[f64; 3]>,
+    /// By class: its weight, its rows, their weight in it, those that are no outliers, and their log joint density.
+    sizes: Vec<[f64; 5]>,
     /// Of the columns that matter, and of the others.
     log_likelihood: f64,
     marginal_likelihood: f64,
@@ -173,11 +176,16 @@ fn keep_most_unusual(rows: &mut Vec<(f64, usize, usize, f64)>) {
 pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, sums: Sums) -> Description {
     let form = &classifier.mixture.form;
     let weight: f64 = sums.sizes.iter().map(|size| size[0]).sum();
-    let class = |(place, &[mass, count, held]): (usize, &[f64; 3])| Class {
+    let strength = |&[mass, _, _, typical, density]: &[f64; 5]| {
+        if typical > 0.0 { density / typical - mass.ln() } else { f64::NEG_INFINITY }
+    };
+    let strongest = sums.sizes.iter().map(strength).fold(f64::MIN, f64::max);
+    let class = |(place, size @ &[mass, count, held, ..]): (usize, &[f64; 5])| Class {
         class: place + 1,
         rows: count as usize,
         share: mass / weight.max(f64::MIN_POSITIVE),
         certainty: held / count.max(1.0),
+        strength: (strength(size) - strongest).exp(),
         components: classifier.classes[place].len(),
         influences: Vec::new(),
     };
@@ -224,7 +232,7 @@ pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, sums: Sums) -> 
 }
 
 fn sum(classifier: &Classifier, rows: &Rows<'_>, range: Range<usize>, mut prediction: Prediction) -> Sums {
-    let mut sums = Sums { rows: range.len(), sizes: vec![[0.0; 3]; classifier.classes()], ..Sums::default() };
+    let mut sums = Sums { rows: range.len(), sizes: vec![[0.0; 5]; classifier.classes()], ..Sums::default() };
     sums.log_likelihood = prediction.density.iter().sum();
     prediction.density.fill(0.0);
     classifier.add_marginals(rows, range.clone(), &mut prediction.density);
@@ -245,6 +253,10 @@ fn sum(classifier: &Classifier, rows: &Rows<'_>, range: Range<usize>, mut predic
         sums.labels.push(class as u8);
         sums.sizes[class][1] += 1.0;
         sums.sizes[class][2] += weight;
+        if outlier <= 0.5 {
+            sums.sizes[class][3] += 1.0;
+            sums.sizes[class][4] += prediction.class_density[row] + ln(weight);
+        }
         sums.sure += usize::from(weight >= SURE);
         sums.outliers += usize::from(outlier > 0.5);
         sums.unusual.push((surprise, range.start + row, class, outlier));

@@ -11,11 +11,12 @@ use super::model::{CountLaw, Family, Mixture};
 const INSEPARABLE: (f64, f64) = (0.3, 0.99);
 /// ...for patches of a shape...
 const PATCHES: (f64, f64) = (1.2, 0.9);
-/// ...and for patches in up to three reals, where they can follow a thin or a curved shape closely.
+/// ...and for many patches in up to three reals, where they can follow a thin or a curved shape closely.
 const CLOSE_PATCHES: (f64, f64) = (3.0, 0.35);
+const MANY: usize = 6;
 /// A category that alone sets two components this far apart all but decides between them...
 const DECISIVE: f64 = 0.7;
-/// ...and they are one class if all the other columns leave them nearer than this.
+/// ...and they are one class if no other category has a say, and the reals leave them nearer than this.
 const RESTATED: f64 = 1.7;
 /// The points at which the ridge between two components is measured.
 const RIDGE_POINTS: usize = 12;
@@ -30,7 +31,7 @@ pub fn classes(mixture: &Mixture, attributes: &[Attribute], patchwork: bool) -> 
     let shapes = Shapes::new(mixture, attributes);
     let (reach, dip) = match mixture.form.packing().size {
         _ if !patchwork => INSEPARABLE,
-        0..=3 => CLOSE_PATCHES,
+        0..=3 if mixture.components.len() >= MANY => CLOSE_PATCHES,
         _ => PATCHES,
     };
     // Each link has the log density of the lowest point on the way. Taking the highest first keeps one wide component
@@ -39,7 +40,8 @@ pub fn classes(mixture: &Mixture, attributes: &[Attribute], patchwork: bool) -> 
     for (a, b) in (0..mixture.components.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
         let (discrete, strongest) = shapes.discrete_distance(a, b);
         let Some(reals) = shapes.real_distance(a, b) else { continue };
-        if strongest > DECISIVE && reals + discrete - strongest < RESTATED && attributes.len() > 2 && reals > 0.0 {
+        let is_one_category = strongest > DECISIVE && discrete - strongest < INSEPARABLE.0 && attributes.len() > 2;
+        if is_one_category && reals + discrete - strongest < RESTATED && reals > 0.0 {
             links.push((f64::INFINITY, a, b));
         } else if reals + discrete < reach && discrete < INSEPARABLE.0 {
             links.extend(shapes.saddle(a, b).map(|saddle| (saddle, a, b)));

@@ -36,7 +36,7 @@ pub use data::LeftOut;
 pub use describe::{Class, ColumnModel, Influence, Values};
 pub use kernel::Statistics;
 pub use model::Family;
-pub use search::{Checkpoint, Checkpoints, Tried, VOCABULARY};
+pub use search::{Checkpoint, Checkpoints, Grounds, Tried, VOCABULARY};
 pub use settings::{Covariance, MOST_CLASSES, Settings};
 
 use crate::agenda::Stop;
@@ -65,6 +65,8 @@ pub struct Report {
     pub classes: usize,
     /// The number of components that make them up.
     pub components: usize,
+    /// What decided the number of classes.
+    pub grounds: Grounds,
     /// The rows that are described: all of them, unless the run was cut short.
     pub rows: usize,
     /// The rows that played no part in the fit, as copies of others. They are described like the rest.

@@ -1,5 +1,7 @@
 //! What a user may fix. Everything else is chosen by the evidence.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Family;
@@ -34,6 +36,8 @@ pub struct Settings {
     pub tails: Option<f64>,
     /// Keeps the reals independent within a class, whatever else is chosen.
     pub independent: bool,
+    /// Sets of columns, by name. If there are any, reals are correlated within each set, and nowhere else.
+    pub blocks: Vec<Vec<String>>,
     /// Gives every row to a class, with no background for outliers.
     pub no_outliers: bool,
     /// Makes each component a class, even where several patch one shape.
@@ -89,7 +93,16 @@ impl Settings {
                 .families
                 .extend(family.filter(|_| !self.covariance.is_fixed()).map(|family| (column.name.clone(), family)));
         }
-        merged.independent |= declared().next().is_some() && declared().all(|(.., one)| one.correlated.is_none());
+        if self.blocks.is_empty() && !self.independent && !self.covariance.is_fixed() {
+            let mut terms: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+            for (term, column) in declared().filter_map(|(column, _, one)| Some((one.correlated?, column))) {
+                terms.entry(term).or_default().push(column.name.clone());
+            }
+            merged.blocks = terms.into_values().collect();
+            merged.independent = declared().next().is_some() && merged.blocks.is_empty();
+        }
+        let spelled = |name: &String| table.find(name).map_or(name.clone(), |place| table.columns[place].name.clone());
+        merged.blocks.iter_mut().flatten().for_each(|name| *name = spelled(name));
         merged.families.extend_from_slice(&self.families);
         merged.steps.extend_from_slice(&self.steps);
         merged
@@ -101,11 +114,21 @@ impl Settings {
         let reals = table.columns.iter().filter(|column| column.numbers().is_some()).count();
         let is_correlated = matches!(self.covariance, Covariance::Full | Covariance::Shared);
         let is_positive = |number: &f64| *number > 0.0 && number.is_finite();
+        let mut blocked = Vec::new();
+        for name in self.blocks.iter().flatten() {
+            let place = table.find(name)?;
+            if table.columns[place].numbers().is_none() || blocked.contains(&place) {
+                return Err(Error::Usage(format!("`{name}` must hold numbers to be in a --block, and be in only one")));
+            }
+            blocked.push(place);
+        }
         let fault = if self.classes.is_some_and(|classes| !(1..=most).contains(&classes)) {
             format!("--classes must be from 1 to {most} for this table")
         } else if self.restarts.is_some_and(|restarts| !(1..=10_000).contains(&restarts)) {
             "--restarts must be from 1 to 10000".to_owned()
-        } else if is_correlated && reals > MOST_CORRELATED {
+        } else if !blocked.is_empty() && (self.independent || self.covariance == Covariance::Diagonal) {
+            "--block correlates columns, which --independent and a diagonal --covariance forbid".to_owned()
+        } else if (is_correlated || !blocked.is_empty()) && reals > MOST_CORRELATED {
             format!("a full covariance takes at most {MOST_CORRELATED} columns of numbers; use --covariance diagonal")
         } else if is_correlated && self.independent {
             "--independent contradicts --covariance; leave one out".to_owned()

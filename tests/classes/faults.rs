@@ -141,3 +141,13 @@ fn shares_that_are_written_to_six_digits_still_sum_to_one() {
     });
     assert_eq!(shares.cluster(&[]).result["left_out"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_column_from_a_curved_formula_is_named_and_slices_nothing() {
+    let people = Simulated::new(300, 2, |k, random| {
+        let mass = 65.0 + 15.0 * k as f64 + 9.0 * normal(random);
+        let fat = (3.1 - 0.9 * k as f64 + 0.18 * normal(random)).exp();
+        [mass, fat, mass * (1.0 - fat / 100.0)].map(|value| (100.0 * value).round() / 100.0).into()
+    });
+    assert_eq!(people.is_recovered(0.9).result["left_out"].as_array().unwrap().len(), 1);
+}

@@ -143,3 +143,22 @@ fn penguins_fall_into_their_species_and_not_their_sexes() {
     assert_eq!(run.result["classes"], 3);
     assert!(agreement(&species, &run.classes()) > 0.95);
 }
+
+#[test]
+fn a_tight_class_is_stronger_than_a_diffuse_one() {
+    let table =
+        Simulated::new(2000, 2, |k, random| (0..2).map(|_| [1.0, 2.0][k] * normal(random) - 20.0 * k as f64).collect());
+    let run = table.is_recovered(1.0);
+    let mut strengths = [0, 1].map(|class| run.result["profiles"][class]["strength"].as_f64().unwrap());
+    strengths.sort_by(f64::total_cmp);
+    // Twice the width in two columns is a quarter of the density.
+    approx::assert_relative_eq!(&strengths[..], &[0.25, 1.0][..], max_relative = 0.15);
+}
+
+#[test]
+fn thirty_classes_of_which_some_touch_are_not_cut_short() {
+    let mut random = abduce::random::stream(3, 0);
+    let centres: Vec<[f64; 5]> = (0..30).map(|_| [0; 5].map(|_| 4.0 * normal(&mut random))).collect();
+    let table = Simulated::new(1800, 30, |k, random| centres[k].map(|centre| centre + normal(random)).into());
+    assert!(agreement(&table.labels, &table.cluster(&[]).classes()) > 0.9);
+}

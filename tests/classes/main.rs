@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod continua;
 mod faults;
 mod kinds;
 mod predicting;

@@ -47,6 +47,7 @@ fn deleting_a_rule_loses_its_findings() {
     let noisy = Simulated::new(300, 2, |k, random| vec![7.0 * k as f64 + normal(random), normal(random)]);
     assert_eq!(noisy.cluster(&[]).family("x2"), "irrelevant");
     assert_eq!(without_rules(&noisy, &["recode"]).family("x2"), "normal");
+    assert!(without_rules(&crate::continua::ratings(1500), &["seek-continuum"]).result["classes"].as_u64() > Some(1));
 }
 
 #[test]
@@ -110,6 +111,32 @@ fn autoclass_files_declare_families_errors_and_independence() {
 }
 
 #[test]
+fn reals_are_correlated_within_their_declared_blocks_and_nowhere_else() {
+    let table = Simulated::new(500, 2, |k, random| {
+        let shared = 0.8 * normal(random);
+        (0..5).map(|j| 9.0 * ((k + j) % 2) as f64 + shared + normal(random)).collect()
+    });
+    let scratch = Scratch::new();
+    let attributes: String = (0..5).map(|j| format!("{j} real location \"x{}\" error 0.001\n", j + 1)).collect();
+    scratch.file("t.hd2", format!("num_db2_format_defs 2\nnumber_of_attributes 5\nseparator_char ' '\n{attributes}"));
+    scratch.file("t.model", "model_index 0 3\nmulti_normal_cn 0 3\nmulti_normal_cn 1 4\nsingle_normal_cn 2\n");
+    let data = scratch.file("t.db2", table.rows.iter().map(|row| row.join(" ") + "\n").collect::<String>());
+    let csv = scratch.file("t.csv", table.csv());
+    for call in [&[&*data][..], &[&csv, "--block", "x1,x4", "--block", "x2,x5"]] {
+        let result = json(&[&["cluster", "--classes", "2", "--out", &scratch.path("out")], call].concat());
+        assert!(result["covariance"].as_str().unwrap().starts_with("in blocks"), "{}", result["covariance"]);
+        let model: Value = serde_json::from_slice(&std::fs::read(scratch.path("out/model.json")).unwrap()).unwrap();
+        let name = |place: usize| model["attributes"][place]["column"].as_str().unwrap();
+        let pairs = (0..5).flat_map(|i| (0..=i).map(move |j| (i, j)));
+        let covariance = model["mixture"]["components"][0]["spread"]["covariance"].as_array().unwrap();
+        let tied = pairs.zip(covariance).filter(|((i, j), entry)| i != j && entry.as_f64() != Some(0.0));
+        let mut tied: Vec<_> = tied.map(|((i, j), _)| (name(i).min(name(j)), name(i).max(name(j)))).collect();
+        tied.sort_unstable();
+        assert_eq!(tied, [("x1", "x4"), ("x2", "x5")]);
+    }
+}
+
+#[test]
 fn a_time_limit_ends_an_endless_fit_with_its_best_so_far() {
     let flags = "--classes 9 --restarts 1 --iterations 1000000000 --tolerance 0 --time-limit 1.5";
     let run = grid(2000, 7.0).cluster(&flags.split(' ').collect::<Vec<_>>());
@@ -169,6 +196,7 @@ fn wrong_calls_name_their_cause() {
         (["--family", "bill length=count"], "whole numbers"),
         (["--family", "body mas=normal"], "did you mean `body mass`?"),
         (["--family", "sex=categroy"], "did you mean `category`?"),
+        (["--block", "sex,body mass"], "`sex` must hold numbers"),
         (["--step", "body mass=0"], "must be above 0"),
     ];
     for (flags, cause) in cases {

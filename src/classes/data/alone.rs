@@ -46,7 +46,7 @@ pub fn terms(attribute: &Attribute, groups: &[Vec<f64>]) -> Vec<Term> {
     families.into_iter().filter(|family| attribute.allows(*family)).map(term).collect()
 }
 
-/// The best single law for `values`. A flat one, a heavy-tailed one and a gamma may stand too: an irrelevant column needs no
+/// The best single law for `values`. Flat, heavy-tailed and skewed ones may stand too: an irrelevant column needs no
 /// classes to patch its shape.
 pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> (Term, Marginal) {
     let all = [values.iter().copied().filter(|value| !value.is_nan()).collect::<Vec<f64>>()];
@@ -56,6 +56,8 @@ pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> (Term, Marginal) {
     if let Some(Measure { linear, logarithmic, .. }) = &attribute.measure {
         others.push((Marginal::Flat, 2.0));
         others.extend((linear.step < linear.width).then_some((Marginal::Heavy, 1.5)));
+        let hump = (linear.step < 0.2 * linear.width).then(|| Marginal::hump(attribute, &all[0]));
+        others.extend(hump.flatten().map(|law| (law, 2.5)));
         let is_fine = logarithmic.is_some_and(|coding| coding.step < 0.2 * linear.width);
         others.extend(is_fine.then(|| Marginal::gamma(attribute, &all[0])).flatten().map(|law| (law, 1.5)));
     }

@@ -10,7 +10,7 @@ use crate::simd::ln;
 use crate::table::{Cells, Column, Table};
 use crate::{Error, Result};
 
-/// A column, or one aspect of a column.
+/// A column, one aspect of a column, or some columns that encode one category.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attribute {
     /// The column's name.
@@ -39,6 +39,8 @@ pub enum Reading {
     Is(f64),
     /// As they are, with a gap for that value.
     Except(f64),
+    /// As the place of the one among these 0/1 columns that is set. If none is, that is one more level.
+    Indicators(Vec<String>),
 }
 
 /// The scale of a column of numbers.
@@ -86,6 +88,12 @@ impl Coding {
         ((value - self.centre) * self.width.recip()).clamp(-1e12, 1e12)
     }
 
+    /// The value whose code is `coded`.
+    pub fn value(self, coded: f64) -> f64 {
+        let value = self.centre + coded * self.width;
+        self.shift.map_or(value, |shift| value.exp() - shift)
+    }
+
     /// The rounding step in coded units, near the coded value `at`.
     pub fn step_at(self, at: f64) -> f64 {
         match self.shift {
@@ -109,6 +117,7 @@ impl Attribute {
     pub fn level_name(&self, level: usize) -> String {
         match &self.reading {
             Reading::Labels(names) => names[level].clone(),
+            Reading::Indicators(names) => names.get(level).map_or("none", String::as_str).to_owned(),
             Reading::Is(_) => if self.levels[level] > 0.0 { "yes" } else { "no" }.to_owned(),
             _ => self.levels[level].to_string(),
         }
@@ -145,10 +154,28 @@ impl Attribute {
         self.measure.as_ref().map_or(0.0, |measure| -measure.step.ln())
     }
 
-    /// Its values in `column`. Fails if they should be numbers and one is not.
-    pub fn read<'a>(&self, table: &Table, column: &'a Column) -> Result<Cow<'a, [f64]>> {
+    /// The names of the columns from which it is read.
+    pub fn columns(&self) -> &[String] {
+        match &self.reading {
+            Reading::Indicators(names) => names,
+            _ => std::slice::from_ref(&self.column),
+        }
+    }
+
+    /// Its values in `table`, if that has any of its columns. Fails if they should be numbers and one is not, or if they
+    /// are in another unit.
+    pub fn read<'a>(&self, table: &'a Table) -> Result<Option<Cow<'a, [f64]>>> {
+        let named = |name: &String| table.columns.iter().find(|column| column.name == *name);
+        let columns: Vec<Option<&Column>> = self.columns().iter().map(named).collect();
+        let Some(column) = columns.iter().find_map(|column| *column) else { return Ok(None) };
+        let units = self.unit.as_deref().zip(column.unit.as_ref().map(ToString::to_string));
+        if let Some((fitted, given)) = units.filter(|(fitted, given)| fitted != given) {
+            let cause = format!("`{}` is in {given}, and the model was fitted in {fitted}; convert it", column.name);
+            return Err(Error::input(&table.source, cause));
+        }
         let numbers: Cow<'a, [f64]> = match (&self.reading, &column.cells) {
-            (Reading::Labels(names), cells) => return Ok(places(names, cells).into()),
+            (Reading::Labels(names), cells) => return Ok(Some(places(names, cells).into())),
+            (Reading::Indicators(_), _) => return Ok(Some(self.indicated(table.rows, &columns).into())),
             (_, Cells::Numbers(numbers)) => Cow::Borrowed(&numbers.values),
             (_, Cells::Labels(_)) => {
                 let number = |row: usize| match column.cell(row) {
@@ -161,7 +188,30 @@ impl Attribute {
                 (0..table.rows).map(number).collect::<Result<Vec<f64>>>()?.into()
             }
         };
-        Ok(self.reading.apply(numbers))
+        Ok(Some(self.reading.apply(numbers)))
+    }
+
+    /// The place of the first column that is set in each row. Where none is, one that is unknown leaves a gap.
+    fn indicated(&self, rows: usize, columns: &[Option<&Column>]) -> Vec<f64> {
+        let none = columns.len() as f64;
+        let mut levels = vec![if self.levels.contains(&none) { none } else { f64::NAN }; rows];
+        for (place, column) in columns.iter().enumerate().rev() {
+            let cells = column.map(|column| &column.cells);
+            let names = column.and_then(|column| column.labels()).map_or(&[][..], |labels| &labels.names);
+            let named: Vec<Option<bool>> = names.iter().map(|name| is_set(name)).collect();
+            for (row, level) in levels.iter_mut().enumerate() {
+                let state = cells.and_then(|cells| match cells {
+                    Cells::Numbers(numbers) => Some(numbers.values[row]).filter(|v| !v.is_nan()).map(|v| v != 0.0),
+                    Cells::Labels(labels) => *named.get(labels.codes[row] as usize)?,
+                });
+                match state {
+                    Some(true) => *level = place as f64,
+                    None if *level == none => *level = f64::NAN,
+                    _ => {}
+                }
+            }
+        }
+        levels
     }
 }
 
@@ -172,6 +222,14 @@ impl Reading {
             Self::Except(tie) => numbers.iter().map(|&v| if v == tie { f64::NAN } else { v }).collect(),
             _ => numbers,
         }
+    }
+}
+
+/// Whether a label marks an indicator as set, if it is one that programs write for that.
+pub(super) fn is_set(label: &str) -> Option<bool> {
+    match label {
+        "1" | "0" => Some(label == "1"),
+        _ => label.to_ascii_lowercase().parse().ok(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attribute, moments};
+use super::{Attribute, Hump, moments, quantiles, spread_over};
 use crate::classes::model::{CountLaw, Family};
 use crate::simd::ln;
 
@@ -18,6 +18,8 @@ pub enum Marginal {
     Heavy,
     /// A gamma law of the values that the logarithmic coding has shifted.
     Gamma { shape: f64, mean: f64 },
+    /// A law of the coded values that may be skewed either way, and have tails of any weight.
+    Hump(Hump),
     /// A normal law of the coded values.
     Real { family: Family, mean: f64, variance: f64 },
     /// A law of counts.
@@ -53,10 +55,22 @@ impl Marginal {
         (shape < 1e4).then_some(Self::Gamma { shape, mean })
     }
 
+    /// The best hump. `None` unless the values reach further out than a normal's would.
+    pub fn hump(attribute: &Attribute, values: &[f64]) -> Option<Self> {
+        let coding = attribute.coding(Family::Normal);
+        let mut coded: Vec<f64> =
+            spread_over(values.len(), 3000).into_iter().map(|row| coding.code(values[row])).collect();
+        let far = coded.iter().filter(|value| value.abs() > 3.0).count();
+        (far >= 3 + coded.len() / 100).then(|| {
+            coded.sort_unstable_by(f64::total_cmp);
+            Self::Hump(Hump::fitted(&quantiles(&coded, 300), coding.step_at(0.0)))
+        })
+    }
+
     /// The family that an attribute must allow, to follow this law.
     pub fn needs(self) -> Family {
         match self {
-            Self::Flat | Self::Heavy => Family::Normal,
+            Self::Flat | Self::Heavy | Self::Hump(_) => Family::Normal,
             Self::Gamma { .. } => Family::LogNormal,
             Self::Real { family, .. } | Self::Count { family, .. } => family,
             Self::Levels => Family::Irrelevant,
@@ -87,6 +101,10 @@ impl Marginal {
                 let (coding, scale) = (measure.linear, 2.56 / 3.275);
                 let peak = (2.0 / (PI * 3_f64.sqrt() * scale * coding.width)).ln();
                 each(values, densities, |value| peak - 2.0 * ln(1.0 + (coding.code(value) / scale).powi(2) / 3.0));
+            }
+            (Self::Hump(hump), Some(measure)) => {
+                let (coding, stretch) = (measure.linear, measure.linear.width.ln());
+                each(values, densities, |value| hump.density(coding.code(value)) - stretch);
             }
             (Self::Gamma { shape, mean }, Some(_)) => {
                 let coding = attribute.coding(Family::LogNormal);

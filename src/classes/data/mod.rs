@@ -3,9 +3,11 @@
 mod alone;
 mod attribute;
 mod copies;
+mod hump;
 mod marginal;
 mod profile;
 mod redundant;
+mod restated;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -13,6 +15,7 @@ use std::sync::OnceLock;
 pub use alone::{Term, best_term, terms};
 pub use attribute::{Attribute, Coding, Measure, Reading};
 pub use copies::without_copies;
+pub use hump::{Hump, quantiles};
 pub use marginal::Marginal;
 pub use profile::{LeftOut, Profile};
 
@@ -53,7 +56,10 @@ impl<'a> Rows<'a> {
 
     /// Every row of `table`, which has a column for each attribute.
     pub fn read(attributes: &'a [Attribute], table: &'a Table) -> Result<Self> {
-        let read = |attribute: &Attribute| attribute.read(table, &table.columns[table.find(&attribute.column)?]);
+        let read = |attribute: &Attribute| {
+            attribute.columns().iter().try_for_each(|name| table.find(name).map(drop))?;
+            Ok(attribute.read(table)?.unwrap_or_default())
+        };
         Ok(Self::new(attributes, table.rows, attributes.iter().map(read).collect::<Result<_>>()?))
     }
 

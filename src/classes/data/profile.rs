@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::attribute::places;
-use super::{Attribute, Coding, Measure, Reading, redundant, spread_over};
+use super::{Attribute, Coding, Measure, Reading, redundant, restated, spread_over};
 use crate::classes::Settings;
 use crate::classes::model::Family;
 use crate::simd::extremes;
@@ -43,10 +43,10 @@ pub struct Profile<'a> {
     pub left_out: Vec<LeftOut>,
 }
 
-struct Found<'a> {
-    attribute: Attribute,
-    values: Cow<'a, [f64]>,
-    chosen: Option<Family>,
+pub(super) struct Found<'a> {
+    pub attribute: Attribute,
+    pub values: Cow<'a, [f64]>,
+    pub chosen: Option<Family>,
 }
 
 /// What the user said about one column.
@@ -98,6 +98,10 @@ impl<'a> Profile<'a> {
         }
         found.sort_by_cached_key(|found| (rises_and_falls(&found.values, &sample), found.attribute.name()));
         mute_flags(&mut found);
+        if !settings.covariance.is_fixed() {
+            restated::gather_indicators(table, &mut found);
+            left_out.extend(restated::drop_coarser(&mut found, &sample));
+        }
         let (mut attributes, mut values, mut chosen): (Vec<_>, Vec<_>, Vec<_>) =
             found.into_iter().map(|found| (found.attribute, found.values, found.chosen)).collect();
         for scale in [Family::Normal, Family::LogNormal] {

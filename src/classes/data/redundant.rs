@@ -1,8 +1,9 @@
-//! Columns that are sums or products of others. They say nothing new, and would make every covariance singular.
+//! Columns that are worked out from others. They say nothing new. A sum or a product would make every covariance
+//! singular, and any other formula bends the rows into a thin sheet that components gain much evidence by slicing.
 
 use std::borrow::Cow;
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 use super::Attribute;
 use crate::classes::Family;
@@ -12,6 +13,10 @@ use crate::text::listed;
 const MOST_REALS: usize = 200;
 /// A relation that leaves more than this share of a column's variance is a finding, whatever the rounding.
 const LOOSEST: f64 = 1e-3;
+/// A formula is looked for in a column of which a plane leaves less than this share, among this many partners...
+const NEARLY_FLAT: (f64, usize) = (0.03, 4);
+/// ...and is taken for one if their squares and products leave this many times less.
+const CURVED: f64 = 8.0;
 
 /// The places of the redundant attributes, last first, each with the reason. On the log-normal `scale`, sums are
 /// products of powers.
@@ -58,6 +63,11 @@ pub fn find(
     };
     let mut products = coded.transpose() * &coded;
     let mut found = Vec::new();
+    let reason = |partners: &[usize], reals: &[usize]| {
+        let mut names: Vec<&str> = partners.iter().map(|&j| &*attributes[reals[j]].column).collect();
+        names.sort_unstable();
+        format!("it is redundant: it follows from {}", listed(names))
+    };
     // The factorisation is far cheaper than the eigenvectors, and on most tables it is all that is needed.
     while (&products - DMatrix::identity(reals.len(), reals.len()) * LOOSEST).cholesky().is_none() {
         let Some(eigen) = products.clone().try_symmetric_eigen(1e-15, 10_000) else { break };
@@ -65,16 +75,46 @@ pub fn find(
         let relation = eigen.eigenvectors.column(least).abs();
         let (largest, size) = relation.argmax();
         let partners = (0..reals.len()).filter(|&j| j != largest && relation[j] > 0.02 * size);
-        let mut partners: Vec<&str> = partners.map(|j| &*attributes[reals[j]].column).collect();
+        let partners: Vec<usize> = partners.collect();
         let noise: f64 = (0..reals.len()).map(|j| relation[j].powi(2) * rounding(reals[j], spreads[j])).sum();
         if partners.is_empty() || residual > 1e-12 + 1.5 * noise {
             break;
         }
-        partners.sort_unstable();
-        found.push((reals.remove(largest), format!("it is redundant: it follows from {}", listed(partners))));
-        products = products.remove_row(largest).remove_column(largest);
+        found.push((reals[largest], reason(&partners, &reals)));
+        (products, coded) = (products.remove_row(largest).remove_column(largest), coded.remove_column(largest));
+        reals.remove(largest);
         spreads.remove(largest);
+    }
+    while let Some((derived, partners)) = curved(&coded, &products) {
+        found.push((reals[derived], reason(&partners, &reals)));
+        (products, coded) = (products.remove_row(derived).remove_column(derived), coded.remove_column(derived));
+        reals.remove(derived);
     }
     found.sort_unstable_by(|a, b| b.cmp(a));
     found
+}
+
+/// The column that a quadratic in a few others explains best, with those others, if it does far better than a plane.
+/// The `coded` columns are centred and of about unit length, and have these `products`.
+fn curved(coded: &DMatrix<f64>, products: &DMatrix<f64>) -> Option<(usize, Vec<usize>)> {
+    let (rows, inverse) = (coded.nrows(), products.clone().cholesky()?.inverse());
+    let bend = |derived: usize| {
+        let pull = |j: usize| inverse[(derived, j)].abs();
+        let mut partners: Vec<usize> = (0..coded.ncols()).filter(|&j| j != derived).collect();
+        partners.sort_by(|&a, &b| pull(b).total_cmp(&pull(a)));
+        partners.truncate(NEARLY_FLAT.1);
+        partners.retain(|&j| pull(j) > 0.05 * pull(derived));
+        let mut terms = vec![DVector::from_element(rows, (rows as f64).sqrt().recip())];
+        for (at, &j) in partners.iter().enumerate() {
+            terms.push(coded.column(j).into());
+            terms.extend(partners[..=at].iter().map(|&i| coded.column(i).component_mul(&coded.column(j)).normalize()));
+        }
+        let design = DMatrix::from_columns(&terms);
+        let fitted = &design * design.tr_mul(&design).cholesky()?.solve(&design.tr_mul(&coded.column(derived)));
+        let freedom = rows.checked_sub(terms.len()).filter(|freedom| *freedom >= 3 * terms.len())?;
+        let left = (fitted - coded.column(derived)).norm_squared() * rows as f64 / freedom as f64;
+        (left < LOOSEST && CURVED * left < pull(derived).recip()).then_some((left, derived, partners))
+    };
+    let suspects = (0..coded.ncols()).filter(|&j| inverse[(j, j)].recip() < NEARLY_FLAT.0);
+    suspects.filter_map(bend).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, derived, partners)| (derived, partners))
 }

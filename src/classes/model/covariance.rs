@@ -22,8 +22,16 @@ pub struct Scatter {
 const FREE_STRENGTH: f64 = 1e-3;
 
 /// Each component's spread with its conditional variances, and the log Occam factors of the pool and of the rest.
-pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) -> (Vec<(Spread, Vec<f64>)>, f64, f64) {
-    let block = if packing.full { packing.size } else { 1 };
+/// If the reals are in `blocks`, the scatters have no products across them.
+pub fn estimate(
+    structure: Structure,
+    packing: Packing,
+    blocks: &[usize],
+    scatters: &[Scatter],
+) -> (Vec<(Spread, Vec<f64>)>, f64, f64) {
+    let sizes = block_sizes(packing, blocks);
+    let block = sizes.last().map_or(1, |largest| largest.0);
+    let entries = sizes.iter().map(|(size, count)| count * size * (size + 1) / 2).sum::<usize>() as f64;
     let strength = match structure.shape {
         Shape::Shared => 1e12,
         Shape::Shrunk(rows) => block as f64 + rows,
@@ -51,7 +59,7 @@ pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) ->
     let pooled_parameters = match structure.pool {
         Pool::Diagonal => size,
         Pool::Factors(rank) => size + rank as f64 * (size - 0.5 * (rank as f64 - 1.0)),
-        Pool::Full => packing.entries() as f64,
+        Pool::Full => entries,
     };
     let mut occam = 0.0;
     let pool_occam = 0.5 * pooled_parameters * scatters.iter().map(|s| hierarchy.say(s)).sum::<f64>().ln_1p();
@@ -64,15 +72,28 @@ pub fn estimate(structure: Structure, packing: Packing, scatters: &[Scatter]) ->
             Shape::Shrunk(_) => {
                 let trace = volume * packing.trace(&spread.precision, &pooled.covariance);
                 let divergence = trace - size + spread.log_determinant - pooled.log_determinant - size * volume.ln();
-                let blocks = (packing.size / block.max(1)) as f64;
-                0.5 * strength * divergence.max(0.0) + blocks * wishart_cost(scatter.rows, strength, block)
+                let cost = |&(size, count): &(usize, usize)| count as f64 * wishart_cost(scatter.rows, strength, size);
+                0.5 * strength * divergence.max(0.0) + sizes.iter().map(cost).sum::<f64>()
             }
             // Too few rows to span the reals give any likelihood at all, and so no evidence.
             Shape::Free if scatter.rows < block as f64 + 1.0 => 50.0 * (size * (block as f64 + 1.0)),
-            Shape::Free => 0.5 * packing.entries() as f64 * scatter.rows.ln_1p(),
+            Shape::Free => 0.5 * entries * scatter.rows.ln_1p(),
         };
     }
     (spreads, pool_occam, occam)
+}
+
+/// Each size that a block has, smallest first, with the number of such blocks.
+fn block_sizes(packing: Packing, blocks: &[usize]) -> Vec<(usize, usize)> {
+    let runs = |mut items: Vec<usize>| -> Vec<(usize, usize)> {
+        items.sort_unstable();
+        items.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect()
+    };
+    match blocks {
+        [] if packing.full => vec![(packing.size, 1)],
+        [] => vec![(1, packing.size)],
+        _ => runs(runs(blocks.to_vec()).into_iter().map(|(_, size)| size).collect()),
+    }
 }
 
 /// The log Occam factor of a covariance of `size` reals that turns out to be just what its prior expected.

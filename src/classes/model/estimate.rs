@@ -24,7 +24,7 @@ impl Mixture {
         let sizes: Vec<f64> = statistics.sizes().iter().map(|size| size.max(LEAST_ROWS)).collect();
         let rows: f64 = sizes.iter().sum();
         let codings: Vec<Coding> = form.reals().map(|place| attributes[place].coding(form.families[place])).collect();
-        let plain = form.structure.shape == Shape::Free;
+        let (plain, blocks) = (form.structure.shape == Shape::Free, form.real_blocks());
 
         let (mut means, mut scatters) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for (k, &size) in sizes.iter().enumerate() {
@@ -33,6 +33,7 @@ impl Mixture {
             let mean: Vec<f64> = (1..=packing.size).map(|feature| sum(feature) / weight).collect();
             let mut products: Vec<f64> = (0..packing.entries()).map(|entry| sum(1 + packing.size + entry)).collect();
             packing.add_outer(&mut products, -weight, &mean);
+            packing.separate(&mut products, &blocks);
             let share = if plain { 1.0 / 12.0 } else { LATTICE_FLOOR };
             // The second floor is where the products' rounding error would begin to show.
             let floor = |(coding, mean): (&Coding, &f64)| {
@@ -41,7 +42,7 @@ impl Mixture {
             scatters.push(Scatter { rows: size, products, floors: codings.iter().zip(&mean).map(floor).collect() });
             means.push(mean);
         }
-        let (spreads, mut shared_occam, mut occam) = covariance::estimate(form.structure, packing, &scatters);
+        let (spreads, mut shared_occam, mut occam) = covariance::estimate(form.structure, packing, &blocks, &scatters);
 
         // The prior of a mean is the spread of the whole table.
         let centre: Vec<f64> = (0..packing.size)
@@ -53,6 +54,7 @@ impl Mixture {
             let offset: Vec<f64> = mean.iter().zip(&centre).map(|(mean, centre)| mean - centre).collect();
             packing.add_outer(&mut whole, size / rows, &offset);
         }
+        packing.separate(&mut whole, &blocks);
         let whole = invert(packing, vec![whole], &[&scatters[0].floors])[0].0.log_determinant;
 
         let mut background = 0.0;

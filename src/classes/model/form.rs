@@ -126,6 +126,9 @@ pub struct Form {
     pub tails: Option<f64>,
     /// The most weight that the background may have.
     pub most_background: f64,
+    /// The block of each attribute, if the user declared any. Reals are correlated only within a block.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<usize>,
 }
 
 impl Form {
@@ -152,6 +155,17 @@ impl Form {
             _ => 2,
         };
         self.discrete().map(tallies).sum()
+    }
+
+    /// The block of each real, or nothing if any two may be correlated, or none.
+    pub fn real_blocks(&self) -> Vec<usize> {
+        self.reals().filter(|_| self.structure.correlated).filter_map(|place| self.blocks.get(place).copied()).collect()
+    }
+
+    /// Its covariances, in words.
+    pub fn covariance(&self) -> String {
+        let words = self.structure.to_string();
+        if self.real_blocks().is_empty() { words } else { words.replacen("full", "in blocks", 1) }
     }
 
     /// The layout of its covariances.

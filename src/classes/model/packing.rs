@@ -47,6 +47,17 @@ impl Packing {
         matrix
     }
 
+    /// Clears the entries whose row and column are in different `blocks`, if there are any.
+    pub fn separate(self, matrix: &mut [f64], blocks: &[usize]) {
+        if !blocks.is_empty() {
+            matrix
+                .iter_mut()
+                .zip(self.pairs())
+                .filter(|(_, (i, j))| blocks[*i] != blocks[*j])
+                .for_each(|(entry, _)| *entry = 0.0);
+        }
+    }
+
     /// The product of `matrix` and `vector`.
     pub fn times(self, matrix: &[f64], vector: &[f64]) -> Vec<f64> {
         let mut product: Vec<f64> = self.diagonal(matrix).zip(vector).map(|(entry, value)| entry * value).collect();

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 
 use serde::{Deserialize, Serialize};
 
-use super::frames::{Candidate, Standing};
+use super::frames::{Candidate, Standing, Trial};
 use super::ladder::{self, Rung};
 use super::moves::Move;
 use super::{Problem, Stages};
@@ -55,6 +55,8 @@ pub struct Search<'a> {
 
 pub struct Finding {
     fits: Vec<Fit>,
+    /// Whether the task was a question, and the answer yes.
+    answer: bool,
     work: u64,
 }
 
@@ -78,6 +80,11 @@ impl Search<'_> {
         admitted
             .max_by(|(_, a), (_, b)| miss(b).cmp(&miss(a)).then(a.evidence.total_cmp(&b.evidence)))
             .map(|best| best.0)
+    }
+
+    /// Whether the user left it open which components make the classes.
+    pub fn is_free(&self) -> bool {
+        self.problem.settings.classes.is_none() && !self.problem.settings.no_joining
     }
 
     /// Whether this stage has gone on for too long without a notable gain.
@@ -114,7 +121,7 @@ impl Search<'_> {
             components,
             reals: form.reals().count(),
             correlated,
-            covariance: form.structure.to_string(),
+            covariance: form.covariance(),
             evidence: fit.evidence,
             stage: self.memory.stage,
             rows,
@@ -122,6 +129,7 @@ impl Search<'_> {
             fixed: self.problem.settings.covariance.is_fixed(),
             standing: Standing { beyond: f64::MAX, behind: f64::MAX, ..Standing::default() },
             finalist: false,
+            trial: Trial::default(),
             fit: Some(fit),
         };
         let id = board.add(body, 1000.0, &[]);
@@ -148,11 +156,10 @@ impl Search<'_> {
             price: fit.mixture.price,
             thorough: fit.settled && (self.memory.stage > 1 || !self.is_tired()),
         };
-        let is_free = self.problem.settings.classes.is_none() && !self.problem.settings.no_joining;
-        let one_class =
-            self.memory.one_class.filter(|_| is_free).map(|each| each * candidate(frames, leader).rows as f64);
+        let rows = candidate(frames, leader).rows;
+        let one_class = self.memory.one_class.filter(|_| self.is_free()).map(|each| each * rows as f64);
         let choice =
-            one_class.and_then(|one_class| ladder::choose(&fits.iter().map(rung).collect::<Vec<_>>(), one_class));
+            one_class.and_then(|one_class| ladder::choose(&fits.iter().map(rung).collect::<Vec<_>>(), one_class, rows));
         let most = candidate(frames, leader).components;
         let count = choice
             .map_or(most, |(count, _)| self.memory.doubted.filter(|_| (2..most).contains(&count)).unwrap_or(count));
@@ -201,13 +208,27 @@ impl Engine for Search<'_> {
         let mut step =
             Move { problem: self.problem, fitter, random: context.random(task), rival: &rival, fits: Vec::new() };
         let parent = context.frames[task.frame].get::<Candidate>().and_then(|parent| parent.fit.as_ref());
-        step.make(&task.rule, parent);
+        let answer = match (task.rule.action(), parent) {
+            ("seek-valleys", Some(fit)) => {
+                step.fitter.rows = self.stages.rows(1);
+                step.is_parted(&fit.mixture, task.rule.setting("depth"))
+            }
+            ("seek-continuum", Some(fit)) => self.is_continuum(&mut step, &fit.mixture),
+            _ => step.make(&task.rule, parent).and(None),
+        };
         let fits = step.fits;
         let work = spent.into_inner() / 1000;
-        Done { finding: Finding { fits, work }, work }
+        Done { finding: Finding { fits, answer: answer == Some(true), work }, work }
     }
 
-    fn absorb(&mut self, task: &Task, Finding { fits, work }: Finding, board: &mut Board<'_>) {
+    fn absorb(&mut self, task: &Task, Finding { fits, answer, work }: Finding, board: &mut Board<'_>) {
+        if task.rule.action().starts_with("seek-") {
+            board.update(task.frame, |one: &mut Candidate| match task.rule.action() {
+                "seek-valleys" => one.trial.parted = answer,
+                _ => one.trial.continuum = answer,
+            });
+            return;
+        }
         self.memory.work += work;
         self.memory.tasks += 1;
         let continues = task.rule.action() == "refine";
@@ -229,6 +250,7 @@ impl Engine for Search<'_> {
         let is_tired = one.searching && self.is_tired();
         // However tired the search is, the fit that it reports must have settled and been checked for small classes.
         let is_needed = one.finalist
+            || task.rule.action().starts_with("seek-")
             || (one.standing.leading && !self.memory.patchwork && task.rule.action() == "adopt")
             || (self.memory.favourite == Some(task.frame) && task.rule.action() == "refine");
         one.fit.is_some() && stage == self.memory.stage && task.rule.applies(one) && (is_needed || !is_tired)

@@ -37,6 +37,8 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
                 "leading",
                 "patchwork",
                 "finalist",
+                "contender",
+                "chosen",
             ],
             texts: &["covariance"],
         },
@@ -60,6 +62,8 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         on_mixture("reshape", &[setting("switch", 0.0, 0.0, 1.0)]),
         on_mixture("recode", &[]),
         on_mixture("weigh-tails", &[]),
+        on_mixture("seek-valleys", &[setting("depth", 0.3, 0.0, 10.0)]),
+        on_mixture("seek-continuum", &[]),
     ],
 };
 
@@ -115,6 +119,21 @@ pub struct Candidate {
     pub standing: Standing,
     /// Whether it goes on to the next stage.
     pub finalist: bool,
+    #[serde(default)]
+    pub trial: Trial,
+}
+
+/// What is asked of a candidate once the search is over, and the answers.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Trial {
+    /// Whether valleys could make it the choice.
+    pub contender: bool,
+    /// Whether they part its classes.
+    pub parted: bool,
+    /// Whether it is about to be reported.
+    pub chosen: bool,
+    /// Whether rows with no classes would suit it as well.
+    pub continuum: bool,
 }
 
 /// Where a candidate stands among the others of its stage.
@@ -153,6 +172,8 @@ impl Body for Candidate {
             "leading" => self.standing.leading.into(),
             "patchwork" => self.standing.patchwork.into(),
             "finalist" => self.finalist.into(),
+            "contender" => self.trial.contender.into(),
+            "chosen" => self.trial.chosen.into(),
             "covariance" => self.covariance.clone().into(),
             _ => return None,
         })

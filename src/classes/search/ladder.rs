@@ -7,6 +7,8 @@
 
 /// Classes are reported only with this much more log evidence than one class has: the best of many fits gains some by luck.
 const CONVINCING: f64 = 4.0;
+/// Among few rows luck counts for more, so they must also gain this much over the number of rows.
+pub const FEW_ROWS: f64 = 80.0;
 /// A drop is sharp if the gain before it is this many times the gain after.
 const SHARP: f64 = 1.8;
 /// After a peak that is no sharper than this, components may still be patches of one shape.
@@ -15,6 +17,8 @@ const CLEAN: f64 = 2.3;
 const KEPT: (f64, f64) = (0.8, 0.9);
 /// The least that a well-fitted further component gains in likelihood, as a share of its price.
 const NOISE: f64 = 0.6;
+/// A gain of less than this share of a component's price may be the luck of the search.
+pub const LUCKY: f64 = 0.25;
 
 /// The best evidence for one number of components.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +33,7 @@ pub struct Rung {
 
 /// The number of components to report, and whether the evidence peaks sharply there. `rungs` are in order, and
 /// `one_class` is the evidence for a single component.
-pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
+pub fn choose(rungs: &[Rung], one_class: f64, rows: usize) -> Option<(usize, bool)> {
     let slope = |a: &Rung, b: &Rung| (b.evidence - a.evidence) / (b.components - a.components) as f64;
     // The upper hull passes over numbers that were missed, or that the search has fitted badly.
     let base = Rung { components: 1, evidence: one_class, price: 0.0, thorough: true };
@@ -43,7 +47,7 @@ pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
         hull.push(*rung);
     }
     let peak = (given..hull.len()).max_by(|&a, &b| hull[a].evidence.total_cmp(&hull[b].evidence))?;
-    if given == 0 && hull[peak].evidence < one_class + CONVINCING {
+    if given == 0 && hull[peak].evidence < one_class + CONVINCING.max(FEW_ROWS / rows as f64) {
         return Some((1, true));
     }
     let price = hull[peak].price;
@@ -55,7 +59,10 @@ pub fn choose(rungs: &[Rung], one_class: f64) -> Option<(usize, bool)> {
         None => price,
     };
     let is_sharp = |place: usize| gain(place) >= SHARP * gain(place + 1);
-    if is_sharp(peak) {
+    // A peak that stands alone, barely above far fewer components, is a lucky fit.
+    let is_lucky =
+        matches!(&hull[given..=peak], [.., a, b] if b.components > a.components + 1 && slope(a, b) < LUCKY * price);
+    if is_sharp(peak) && !is_lucky {
         return Some((hull[peak].components, gain(peak) >= CLEAN * gain(peak + 1)));
     }
     let keeps = |rung: &Rung, share: f64| rung.evidence >= one_class + share * (hull[peak].evidence - one_class);

@@ -1,13 +1,14 @@
 //! The search over the number of components, the covariances and the columns' families, as tasks on the agenda.
 //!
 //! It runs in stages. The first searches widely on a sample; each later one carries the finalists to a larger sample,
-//! and the last is on every row. Evidence is compared only within a stage.
+//! and the last is on every row. Evidence is compared only within a stage. `ladder` and `verdict` turn it into classes.
 
 mod checkpoint;
 mod engine;
 mod frames;
 mod ladder;
 mod moves;
+mod verdict;
 
 use std::sync::OnceLock;
 
@@ -17,6 +18,7 @@ pub use checkpoint::{Checkpoint, Checkpoints};
 use engine::{Memory, Search, candidate};
 pub use frames::VOCABULARY;
 use frames::{Candidate, Origin};
+pub use verdict::Grounds;
 
 use super::data::{Rows, spread_over};
 use super::em::Fit;
@@ -90,6 +92,8 @@ pub struct Outcome {
     pub fit: Fit,
     /// The components of each of its classes.
     pub classes: Vec<Vec<usize>>,
+    /// What decided their number.
+    pub grounds: Grounds,
     /// Each number of components that was tried.
     pub tried: Vec<Tried>,
     /// How the best fit was reached.
@@ -129,16 +133,19 @@ pub fn run(
         match ending {
             None if control.halted().is_none() => keeper.keep(checkpoints.as_mut(), &agenda, &search.memory)?,
             None => {}
+            Some(Stop::Finished) if search.inquire(&mut agenda) => {}
             Some(Stop::Finished) if search.memory.stage <= stages.samples.len() => promote(&mut search, &mut agenda),
             Some(stop) => break stop,
         }
     };
     let frames = agenda.frames();
-    let is_as_asked = |classes: &Vec<Vec<usize>>| problem.settings.classes.is_none_or(|asked| asked == classes.len());
-    let (chosen, classes) = verdict(&search, frames).filter(|(_, classes)| is_as_asked(classes)).unzip();
+    let is_as_asked = |classes: usize| problem.settings.classes.is_none_or(|asked| asked == classes);
+    let verdict = search.verdict(frames).filter(|verdict| is_as_asked(verdict.classes.len()));
+    let chosen = verdict.as_ref().map(|verdict| verdict.id);
     let fit = chosen.and_then(|id| candidate(frames, id).fit.clone()).unwrap_or_else(|| moves::fallback(problem));
     Ok(Outcome {
-        classes: classes.unwrap_or_else(|| join::apart(&fit.mixture)),
+        grounds: verdict.as_ref().map_or(Grounds::Asked, |verdict| verdict.grounds),
+        classes: verdict.map_or_else(|| join::apart(&fit.mixture), |verdict| verdict.classes),
         fit,
         tried: tried(frames),
         derivation: chosen.map(|id| derivation(frames, id)).unwrap_or_default(),
@@ -159,31 +166,11 @@ fn origin(problem: &Problem<'_>, rows: usize) -> Origin {
     Origin { rows, reals: count(Family::Normal), positive: count(Family::LogNormal), searching, fixed }
 }
 
-/// The candidate to report, with its classes: the favourite, unless the leader's components join into no more classes.
-fn verdict(search: &Search<'_>, frames: &Frames) -> Option<(FrameId, Vec<Vec<usize>>)> {
-    let Problem { rows, settings, .. } = search.problem;
-    let classes = |id: FrameId| {
-        let mixture = &candidate(frames, id).fit.as_ref()?.mixture;
-        let is_fixed = settings.classes.is_some() || settings.no_joining;
-        Some((
-            id,
-            if is_fixed {
-                join::apart(mixture)
-            } else {
-                join::classes(mixture, rows.attributes, search.memory.patchwork)
-            },
-        ))
-    };
-    let (leader, favourite) = (search.memory.leader?, search.memory.favourite?);
-    let finer = Some(leader).filter(|leader| *leader != favourite).and_then(classes);
-    finer.into_iter().chain(classes(favourite)).min_by_key(|(_, classes)| classes.len())
-}
-
 /// Ends a stage. The verdict goes on. While more rows may change it, so do the leader and the best correlated mixture.
 fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
     let (frames, memory) = (agenda.frames(), &search.memory);
-    let verdict = verdict(search, frames);
-    let (chosen, classes) = verdict.map(|(id, classes)| (id, classes.len())).unzip();
+    let verdict = search.verdict(frames);
+    let (chosen, classes) = verdict.map(|verdict| (verdict.id, verdict.classes.len())).unzip();
     let components = |id: Option<FrameId>| id.map_or(0, |id| candidate(frames, id).components);
     let is_last = memory.stage == search.stages.samples.len() && search.problem.rows.len > LARGEST_SAMPLE;
     let is_hopeless = is_last || memory.doubted.is_some() || components(memory.leader) >= 2 * classes.unwrap_or(0);

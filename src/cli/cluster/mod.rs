@@ -60,6 +60,9 @@ pub struct Flags {
     /// Keep the reals independent within a class, and choose all else by the evidence
     #[arg(long)]
     independent: bool,
+    /// Columns that are correlated within a class, as no others then are; repeat it for more blocks
+    #[arg(long, value_name = "A,B,…")]
+    block: Vec<String>,
     /// Give every row to a class, with no background for outliers
     #[arg(long)]
     no_outliers: bool,
@@ -92,6 +95,7 @@ impl Flags {
             steps: self.step.clone(),
             tails: self.tails,
             independent: self.independent,
+            blocks: self.block.iter().map(|block| block.split(',').map(str::to_owned).collect()).collect(),
             no_outliers: self.no_outliers,
             no_joining: self.no_joining,
             ..Settings::default()

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::agenda::Stop;
-use crate::classes::{Class, ColumnModel, Influence, Report, Values};
+use crate::classes::{Class, ColumnModel, Grounds, Influence, Report, Values};
 use crate::table::Table;
 use crate::text::{counted, listed, significant};
 
@@ -15,6 +15,8 @@ const COUNTS: usize = 12;
 const UNUSUAL: usize = 5;
 /// A column with less influence than this does not set a class apart.
 const LEAST_INFLUENCE: f64 = 0.005;
+/// A mixture whose log evidence is within this of the best is not ruled out.
+const CLOSE: f64 = 5.0;
 
 pub fn report(table: &Table, report: &Report, explain: bool) -> String {
     let mut parts = vec![table.summary(), headline(table, report)];
@@ -42,6 +44,10 @@ fn percent(share: f64) -> String {
 
 fn headline(table: &Table, report: &Report) -> String {
     let mut text = match report.classes {
+        1 if report.grounds == Grounds::Continuum => {
+            "One class: these rows form a continuum, with no break.".to_owned()
+        }
+        1 if report.grounds == Grounds::Asked => "One class.".to_owned(),
         1 => "One class: the evidence supports no division of these rows.".to_owned(),
         count => format!("{count} classes. {} of the rows are at least 90% sure of theirs.", percent(report.sure)),
     };
@@ -69,11 +75,12 @@ fn headline(table: &Table, report: &Report) -> String {
 fn profile(class: &Class, report: &Report) -> String {
     let parts = if class.components > 1 { format!(", made of {} components", class.components) } else { String::new() };
     let heading = format!(
-        "Class {}: {} ({}), {} sure on average{parts}",
+        "Class {}: {} ({}), {} sure on average, strength {}{parts}",
         class.class,
         counted(class.rows, "row"),
         percent(class.rows as f64 / report.rows as f64),
-        percent(class.certainty)
+        percent(class.certainty),
+        if class.strength < 0.001 { "below 0.001".to_owned() } else { significant(class.strength, 2) }
     );
     let line = |influence: &Influence| {
         let column = report.columns.iter().find(|column| column.column == influence.column)?;
@@ -163,7 +170,22 @@ fn evidence(report: &Report) -> String {
         vec![counted(tried.components, "component"), format!("{:.1}", 0.0 - tried.behind), note]
     };
     let heading = format!("Log evidence, against the best (log likelihood {:.1})", report.log_likelihood);
-    aligned(&heading, tried.iter().map(line).collect(), &[1])
+    let reason = grounds(report).map(|reason| format!("\n  {reason}"));
+    aligned(&heading, tried.iter().map(line).collect(), &[1]) + &reason.unwrap_or_default()
+}
+
+/// Why the classes are not simply the components with the most evidence, or what came close to one class.
+fn grounds(report: &Report) -> Option<&'static str> {
+    let is_close = |tried: &crate::classes::Tried| tried.components == 2 && tried.behind < CLOSE;
+    Some(match report.grounds {
+        Grounds::Patches => "The evidence has no sharp peak: further components only patch the classes' shapes.",
+        Grounds::Valleys => "The evidence leaves the number open, and the rows thin out between these classes.",
+        Grounds::Continuum => "The components only patch one shape. --no-joining shows each as a class.",
+        Grounds::Evidence if report.classes == 1 && report.tried.iter().any(is_close) => {
+            "Two classes that overlap much cannot be ruled out. --classes 2 shows the best such division."
+        }
+        _ => return None,
+    })
 }
 
 fn unusual(report: &Report) -> String {

@@ -15,6 +15,7 @@ use crate::{Error, Result};
 const PIECE: usize = 4096;
 
 /// Whatever `--out` saves as `model.json`.
+#[expect(clippy::large_enum_variant, reason = "a call has one model")]
 pub enum Model {
     /// From `cluster`.
     Classes(Classifier),

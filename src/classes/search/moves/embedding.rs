@@ -20,11 +20,16 @@ pub struct Embedding {
 impl Embedding {
     /// Reals and the roots of counts have unit variance, each level has an axis, and a gap lies at the centre.
     pub fn new(rows: &Rows<'_>, form: &Form) -> Self {
+        Self::with_gaps_at(0.0, rows, form)
+    }
+
+    /// The same with `gap` for each gap.
+    pub fn with_gaps_at(gap: f64, rows: &Rows<'_>, form: &Form) -> Self {
         let mut cells = Vec::new();
         let mut add = |values: Vec<f64>, scaled: bool| {
             let (mean, variance, _) = moments(values.iter().map(|&value| (value, 1.0)));
             let scale = if scaled { variance.sqrt().max(1e-12).recip() } else { 1.0 };
-            let centred = |value: &f64| if value.is_nan() { 0.0 } else { (value - mean) * scale };
+            let centred = |value: &f64| if value.is_nan() { gap } else { (value - mean) * scale };
             cells.extend(values.iter().map(|value| centred(value).clamp(-FARTHEST, FARTHEST)));
         };
         for place in form.reals().chain(form.discrete()) {

@@ -1,12 +1,14 @@
 //! What a task can do to a mixture. Each move proposes a few starts, and runs EM on those that keep up.
 
 mod adopt;
+mod continuum;
 mod embedding;
 mod merge;
 mod recode;
 mod reshape;
 mod split;
 mod start;
+mod valley;
 
 use rand::RngExt;
 

@@ -27,7 +27,7 @@ impl Move<'_> {
     /// Ranks structures on the present statistics, and pursues the best. `switch` allows correlations, or forbids them.
     pub(super) fn reshape(&mut self, parent: &Mixture, switch: bool) -> Option<()> {
         let (rows, reals, count) = (self.fitter.rows.len, parent.form.packing().size, parent.components.len());
-        if switch && self.problem.settings.independent {
+        if switch && (self.problem.settings.independent || !parent.form.blocks.is_empty()) {
             return None;
         }
         let mut form = parent.form.clone();
@@ -41,7 +41,8 @@ impl Move<'_> {
         let mut pools = vec![Pool::Diagonal];
         if form.structure.correlated {
             pools.extend(Some(Pool::Full).filter(|_| rows > count + 2 * reals));
-            pools.extend(RANKS.into_iter().filter(|rank| 4 * rank <= reals && rows < 30 * reals).map(Pool::Factors));
+            let suits = |rank: &usize| 4 * rank <= reals && rows < 30 * reals && form.blocks.is_empty();
+            pools.extend(RANKS.into_iter().filter(suits).map(Pool::Factors));
         }
         let mut best = self.fitter.estimate(&form, &statistics);
         let mut improve = |change: &dyn Fn(Structure) -> Structure| {

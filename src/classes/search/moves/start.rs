@@ -61,13 +61,19 @@ fn first_form(problem: &Problem<'_>, rows: usize, correlated: bool, logarithms: 
     let own = if settings.classes.is_some() { Shape::Free } else { Shape::Shrunk(1.0) };
     let fixed = |correlated, pool, shape| Structure { correlated, pool, shape, volumes: false };
     let structure = match settings.covariance {
-        Covariance::Auto => Structure::first(correlated && reals > 1, reals, rows),
+        Covariance::Auto => Structure::first((correlated || !settings.blocks.is_empty()) && reals > 1, reals, rows),
         Covariance::Diagonal => fixed(false, Pool::Diagonal, own),
         Covariance::Full => fixed(true, Pool::Diagonal, own),
         Covariance::Shared => fixed(true, Pool::Full, Shape::Shared),
     };
     let most_background = if settings.no_outliers || settings.covariance.is_fixed() { 0.0 } else { FEW_OUTLIERS };
-    Form { families, structure, tails: settings.tails.filter(|tails| tails.is_finite()), most_background }
+    let block = |(place, attribute): (usize, &Attribute)| {
+        let declared = settings.blocks.iter().position(|block| block.contains(&attribute.column));
+        declared.unwrap_or(settings.blocks.len() + place)
+    };
+    let blocks =
+        problem.rows.attributes.iter().enumerate().filter(|_| !settings.blocks.is_empty()).map(block).collect();
+    Form { families, structure, tails: settings.tails.filter(|tails| tails.is_finite()), most_background, blocks }
 }
 
 /// The answer of a run that was halted before its first fit, or has no rule to start one. Nothing halts it.
