@@ -144,7 +144,7 @@ impl Saved {
         File::open(path)
             .map(|file| if is_packed(path) { Box::new(GzDecoder::new(file)) as Box<dyn Read> } else { Box::new(file) })
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::input(&place, cause))?;
+            .map_err(|cause| Error::input(&place, format!("{cause}; give a file that a run saved with --out")))?;
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::input(place, "larger than the limit of 1 GiB for a saved result"));
         }

@@ -6,11 +6,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fmt::Debug;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::classes::Checkpoint;
 use crate::store::{self, Saved, Stored};
@@ -28,16 +30,22 @@ const EARLIER: &str = "earlier";
 /// What tells one call of a command from another.
 #[derive(Clone, Default)]
 pub struct Call {
-    /// A hash of the flags that bear on the result.
-    pub settings: String,
+    /// A hash of the flags that bear on the result. A call that reads a stream has none, and is like no other.
+    settings: Option<String>,
     /// The tables and models that it reads.
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Call {
+    pub fn new(settings: Option<impl Debug>, inputs: Vec<PathBuf>) -> Self {
+        Self { settings: settings.map(|all| format!("{:016x}", xxh3_64(format!("{all:?}").as_bytes()))), inputs }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     command: String,
-    settings: String,
+    settings: Option<String>,
     interrupted: bool,
     /// The name and the digest of each file.
     files: BTreeMap<String, String>,
@@ -52,6 +60,11 @@ impl Manifest {
     fn of(folder: &Path) -> Self {
         Saved::open(&folder.join(MANIFEST)).and_then(|saved| saved.parse()).unwrap_or_default()
     }
+}
+
+/// The name and the digest of each file of the run that `folder` holds, as they were written.
+pub fn files_of(folder: &Path) -> BTreeMap<String, String> {
+    Manifest::of(folder).files
 }
 
 /// An `--out` folder in which a command's files will replace nothing of the user's.
@@ -72,9 +85,9 @@ fn failed(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |source| Error::Write { path: path.to_owned(), source }
 }
 
-/// Whether anything has this name, even a broken link.
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
+/// Whether anything has this name, even a broken link. An empty file, such as a shell's `>` makes, does not count.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|about| !about.is_file() || about.len() > 0)
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = OsString> + use<> {
@@ -85,11 +98,19 @@ fn digest(path: &Path) -> Option<String> {
     store::digest(path, || false)
 }
 
-/// Whether the file is a checkpoint, or what a power cut has left of one.
-fn is_checkpoint(path: &Path) -> bool {
+/// Whether the file opens as a `T` does, whatever has become of the rest.
+pub fn is_a<T: Stored>(path: &Path) -> bool {
     let mut start = String::new();
-    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(80).read_to_string(&mut start)).is_ok();
-    is_read && (start.is_empty() || start.contains(Checkpoint::FORMAT))
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(80).read_to_string(&mut start)).is_ok()
+        && start.contains(T::FORMAT)
+}
+
+/// The refusal to replace a file of the user's.
+pub fn in_the_way(file: &Path) -> Error {
+    let cause =
+        format!("would be replaced, and {MANIFEST} beside it lists it as no run's; move it, or choose another --out");
+    Error::input(file.display(), cause)
 }
 
 impl<'a> Folder<'a> {
@@ -110,11 +131,23 @@ impl<'a> Folder<'a> {
                 return Err(Error::input(input.display(), cause));
             }
         }
-        for (name, file) in names.iter().map(|&name| (name, path.join(name))) {
-            if is_taken(&file) && !last.files.contains_key(name) && !(name == CHECKPOINT && is_checkpoint(&file)) {
-                let cause = "is not from an earlier run, and would be replaced; move it, or choose another --out";
-                return Err(Error::input(file.display(), cause));
-            }
+        // A power cut may have emptied the manifest. What it listed is then moved aside, and need not be refused.
+        let is_lost = last.files.is_empty() && path.join(MANIFEST).exists();
+        let is_foreign = |name: &&str| match *name {
+            CHECKPOINT => !is_a::<Checkpoint>(&path.join(name)),
+            name => !is_lost && !last.files.contains_key(name),
+        };
+        if let Some(file) =
+            names.iter().copied().filter(is_foreign).map(|name| path.join(name)).find(|file| is_taken(file))
+        {
+            return Err(in_the_way(&file));
+        }
+        let needed = [DRAFT].into_iter().chain((!last.files.is_empty()).then_some(EARLIER));
+        if let Some(file) = needed.map(|name| path.join(name)).find(|file| file.is_file()) {
+            return Err(Error::input(
+                file.display(),
+                "abduce needs this name for a folder; move the file, or choose another --out",
+            ));
         }
         Ok(Self { path, command, call })
     }
@@ -151,7 +184,8 @@ impl<'a> Folder<'a> {
         names.sort_by_key(|name| name == RESULT);
         self.record(&draft.path, names.iter().filter_map(|name| name.to_str()), interrupted)?;
         let last = Manifest::of(self.path);
-        let is_again = last.settings == self.call.settings && (last.interrupted || !interrupted);
+        let is_again =
+            last.settings.is_some() && last.settings == self.call.settings && (last.interrupted || !interrupted);
         let kept = self.set_aside(&last, is_again, &names)?;
         for file in self.present(&last).into_iter().map(|name| self.path.join(name)) {
             fs::remove_file(&file).map_err(failed(&file))?;
@@ -166,6 +200,11 @@ impl<'a> Folder<'a> {
     /// For a command that writes in the folder itself: moves away the last run's files, unless it may replace them.
     pub fn make_way(&self) -> Result<Option<PathBuf>> {
         self.set_aside(&Manifest::of(self.path), true, &[])
+    }
+
+    /// Moves away the last run's files, which no longer answer the call.
+    pub fn retire(&self) -> Result<Option<PathBuf>> {
+        self.set_aside(&Manifest::of(self.path), false, &[])
     }
 
     /// Writes the manifest of these files of `folder`, if it holds any of them.
@@ -190,12 +229,18 @@ impl<'a> Folder<'a> {
     /// been changed, and whatever else has one of the `wanted` names.
     fn set_aside(&self, last: &Manifest, is_again: bool, wanted: &[OsString]) -> Result<Option<PathBuf>> {
         let present = self.present(last);
-        let is_intact = |name: &String| digest(&self.path.join(name)).as_ref() == last.files.get(name);
+        let is_intact = |name: &String| {
+            let file = self.path.join(name);
+            !is_taken(&file) || digest(&file).as_ref() == last.files.get(name)
+        };
         let is_strange =
             |name: &&OsString| is_taken(&self.path.join(name)) && present.iter().all(|own| **name != **own);
         let mut moved = Vec::from_iter(wanted.iter().filter(is_strange).cloned());
         if !(present.is_empty() || is_again && last.command == self.command && present.iter().all(is_intact)) {
             moved.extend(present.into_iter().chain([MANIFEST.to_owned()]).map(OsString::from));
+        }
+        if self.command != "cluster" && is_a::<Checkpoint>(&self.path.join(CHECKPOINT)) {
+            moved.push(CHECKPOINT.into());
         }
         if moved.is_empty() {
             return Ok(None);
@@ -204,7 +249,7 @@ impl<'a> Folder<'a> {
         let numbers = names_in(&earlier).filter_map(|name| name.to_str()?.split('-').next()?.parse::<u32>().ok());
         let command = Some(&*last.command).filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic));
         let to = earlier.join(format!("{}-{}", numbers.max().map_or(0, u64::from) + 1, command.unwrap_or("files")));
-        fs::create_dir_all(&earlier).and_then(|()| fs::create_dir(&to)).map_err(failed(&to))?;
+        fs::create_dir_all(&earlier).and_then(|()| fs::create_dir(&to)).map_err(failed(&earlier))?;
         moved.iter().try_for_each(|name| fs::rename(self.path.join(name), to.join(name))).map_err(failed(&to))?;
         Ok(Some(to))
     }

@@ -18,17 +18,20 @@ mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::printable;
 use crate::{Error, Result};
 use folder::{CHECKPOINT, Call, RESULT};
 use session::{Common, Session};
 
+/// Signals this close together are one request. `timeout` sends one to its child and one to the child's group.
+const ONE_SIGNAL: Duration = Duration::from_millis(300);
 /// What any command may write under `--out`.
 const SHARED_FILES: [&str; 2] = [RESULT, crate::report::FILE];
 
@@ -117,8 +120,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     crate::memory::share_one_heap_if_capped();
     let interrupt = Arc::new(AtomicBool::new(false));
     let flag = interrupt.clone();
+    let mut first = None;
     let handler = move || {
-        if flag.swap(true, Ordering::Relaxed) {
+        flag.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > ONE_SIGNAL {
+            watch::restore_terminal();
             std::process::exit(130);
         }
     };
@@ -137,15 +143,22 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, interrupt: Arc<AtomicB
     let Arguments { command, mut common } = match parse(arguments) {
         Ok(arguments) => arguments,
         Err(error) => {
-            error.print().ok();
-            return error.exit_code() as u8;
+            return match error.print() {
+                Err(source) if !error.use_stderr() => status(Err(session::unprinted(source))),
+                _ => error.exit_code() as u8,
+            };
         }
     };
     if common.watch && matches!(command, Command::Predict(_) | Command::Inspect(_) | Command::Completions { .. }) {
         common.watch = false;
         writeln!(io::stderr(), "`{}` makes no search, so there is nothing to watch.", command.name()).ok();
     }
-    match Session::run(command.name(), common, interrupt, |session| dispatch(&command, session)) {
+    status(Session::run(command.name(), common, interrupt, |session| dispatch(&command, session)))
+}
+
+/// The exit status, once any error has been reported.
+fn status(outcome: Result<bool>) -> u8 {
+    match outcome {
         Ok(is_success) => u8::from(!is_success),
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
@@ -170,10 +183,13 @@ fn call(command: &clap::Command, matches: &ArgMatches) -> Call {
     const MANNERS: [&str; 9] = ["json", "out", "threads", "memory", "quiet", "watch", "log", "export", "explain"];
     let values =
         |flag: &Arg| Vec::from_iter(matches.try_get_raw(flag.get_id().as_str()).into_iter().flatten().flatten());
-    let flags = command.get_arguments().filter(|flag| !MANNERS.contains(&flag.get_id().as_str()));
-    let settings = format!("{:?}", Vec::from_iter(flags.map(values)));
-    let inputs = command.get_positionals().flat_map(values).map(Into::into).collect();
-    Call { settings: format!("{:016x}", xxh3_64(settings.as_bytes())), inputs }
+    let flags =
+        command.get_arguments().filter(|flag| !flag.is_positional() && !MANNERS.contains(&flag.get_id().as_str()));
+    let inputs: Vec<PathBuf> = command.get_positionals().flat_map(values).map(Into::into).collect();
+    let place =
+        |input: &PathBuf| input.canonicalize().ok().filter(|path| input != "-" && (path.is_file() || path.is_dir()));
+    let places: Option<Vec<PathBuf>> = inputs.iter().map(place).collect();
+    Call::new(places.map(|places| (places, Vec::from_iter(flags.map(values)))), inputs)
 }
 
 /// Whether the reader of standard output has left, as `head` does. That is no failure.
@@ -195,6 +211,42 @@ impl Command {
             Self::Completions { .. } => "completions",
         }
     }
+
+    /// What it may write under `--out`. A file of the user's that is in the way is thus noticed before a long search.
+    fn files(&self) -> Vec<&'static str> {
+        use cluster::{MEMBERSHIPS, MODEL};
+        let own: &[&str] = match self {
+            Self::Laws(_) => &[MODEL, laws::LATEX, laws::PYTHON],
+            Self::Cluster(_) => &[MODEL, MEMBERSHIPS, CHECKPOINT],
+            Self::Discover(_) => &[MODEL, MEMBERSHIPS],
+            Self::Explore(_) => &[explore::RUN_FILE, explore::LEARNED_FILE],
+            Self::Predict(_) => &[MEMBERSHIPS, laws::PREDICTIONS],
+            Self::Demo(_) | Self::Inspect(_) | Self::Batch(_) | Self::Completions { .. } => &[],
+        };
+        [&SHARED_FILES, own].concat()
+    }
+
+    fn run(&self, session: &Session) -> Result<bool> {
+        match self {
+            Self::Batch(arguments) => return run_batch(arguments, session, None),
+            Self::Laws(arguments) => laws::run(arguments, session),
+            Self::Cluster(arguments) => cluster::run(arguments, session),
+            Self::Discover(arguments) => discover::run(arguments, session),
+            Self::Explore(arguments) => explore::run(arguments, session),
+            Self::Predict(arguments) => predict::run(arguments, session),
+            Self::Demo(arguments) => demo::run(arguments, session),
+            Self::Inspect(arguments) => inspect::run(arguments, session),
+            Self::Completions { .. } if session.flags.json || session.flags.out.is_some() => {
+                Err(Error::Usage("`completions` only prints a script; leave out --json and --out, and use >".into()))
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "abduce", &mut script);
+                session::print(|out| out.write_all(&script))
+            }
+        }?;
+        Ok(true)
+    }
 }
 
 fn run_batch(arguments: &batch::Arguments, session: &Session, courier: Option<&batch::Courier<'_>>) -> Result<bool> {
@@ -204,28 +256,8 @@ fn run_batch(arguments: &batch::Arguments, session: &Session, courier: Option<&b
 
 /// Runs a command, and says whether every part of it succeeded.
 fn dispatch(command: &Command, session: &Session) -> Result<bool> {
-    use cluster::{MEMBERSHIPS, MODEL};
-    use laws::{LATEX, PREDICTIONS, PYTHON};
-
-    // The files are named so that one of the user's that is in the way is noticed before a long search, and not after.
-    let writing = |own: &[&str], run: &dyn Fn(&Session) -> Result<()>| {
-        session.drafting(command.name(), &[&SHARED_FILES, own].concat(), run).map(|()| true)
-    };
     match command {
-        Command::Laws(given) => writing(&[MODEL, LATEX, PYTHON], &|session| laws::run(given, session)),
-        Command::Cluster(given) => writing(&[MODEL, MEMBERSHIPS, CHECKPOINT], &|session| cluster::run(given, session)),
-        Command::Discover(given) => writing(&[MODEL, MEMBERSHIPS], &|session| discover::run(given, session)),
-        Command::Explore(given) => {
-            writing(&[explore::RUN_FILE, explore::LEARNED_FILE], &|session| explore::run(given, session))
-        }
-        Command::Predict(given) => writing(&[MEMBERSHIPS, PREDICTIONS], &|session| predict::run(given, session)),
-        Command::Demo(given) => writing(&[], &|session| demo::run(given, session)),
-        Command::Inspect(given) => writing(&[], &|session| inspect::run(given, session)),
-        Command::Batch(given) => run_batch(given, session, None),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "abduce", &mut script);
-            session::print(|out| out.write_all(&script)).map(|()| true)
-        }
+        Command::Batch(_) | Command::Completions { .. } => command.run(session),
+        _ => session.drafting(command.name(), &command.files(), |session| command.run(session)),
     }
 }

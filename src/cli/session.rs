@@ -153,7 +153,7 @@ impl Session {
         Self::new(Common { json: false, quiet: true, ..flags }, control, heuristics, true)
     }
 
-    pub fn into_captured(self) -> Captured {
+    pub fn take_captured(&self) -> Captured {
         std::mem::take(&mut self.held().captured)
     }
 
@@ -163,16 +163,19 @@ impl Session {
 
     /// Runs the `command` of this `name` with `--out` turned to a draft folder, and then puts all its files in place, or
     /// none if one could not be written. `files` are those that it is known to write.
-    pub fn drafting(&self, name: &str, files: &[&str], command: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+    pub fn drafting<T>(&self, name: &str, files: &[&str], command: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         let Some(out) = &self.home else { return command(self) };
         let folder = Folder::check(out, name, files, &self.flags.call)?;
         let draft = folder.draft()?;
         let mut drafter = self.clone();
         drafter.flags.out = Some(draft.path.clone());
+        let is_interrupted = || self.control.interrupt.load(Ordering::Relaxed);
         let outcome = match command(&drafter) {
             Err(error @ Error::Write { .. }) => Err(error),
+            // Nobody may read a job's error, so its last result must not pass for this one.
+            Err(error) if self.is_job && !is_interrupted() => folder.retire().and(Err(error)),
             outcome => {
-                let kept = folder.publish(&draft, self.control.interrupt.load(Ordering::Relaxed));
+                let kept = folder.publish(&draft, is_interrupted());
                 kept.map(|kept| self.note_move(kept.as_deref())).and(outcome)
             }
         };
@@ -250,6 +253,6 @@ pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> 
     fill(&mut out).and_then(|()| out.flush()).map_err(unprinted)
 }
 
-fn unprinted(source: io::Error) -> Error {
+pub fn unprinted(source: io::Error) -> Error {
     Error::Write { path: "standard output".into(), source }
 }

@@ -132,9 +132,11 @@ fn only_a_change_runs_a_job_again() {
 fn a_saved_receipt_is_read_and_a_users_own_summary_is_kept() {
     let scratch = two_jobs();
     scratch.file("out/a/receipt.json", include_str!("fixtures/receipt-v1.json"));
-    let stale = scratch.file("out/a/memberships.csv", "class\n1\n");
     assert_eq!(statuses(&batch(&scratch, "out", &[]).1), "a:done b:done");
-    assert!(!fs::exists(stale).unwrap());
+    assert_ne!(
+        fs::read_to_string(scratch.path("out/a/receipt.json")).unwrap(),
+        include_str!("fixtures/receipt-v1.json")
+    );
 
     let own = scratch.file("other/summary.csv", "my,own\n");
     let message = common::refusal(&["batch", &scratch.path("jobs.yaml"), "--out", &scratch.path("other")]);

@@ -156,3 +156,56 @@ fn a_write_that_fails_leaves_the_last_run_as_it_was_and_prints_the_result() {
         assert!(files(&out) == before && folders(&out).is_empty(), "{call:?}");
     }
 }
+
+#[test]
+fn a_call_is_the_same_by_the_file_that_it_reads_and_not_by_its_spelling() {
+    let scratch = Scratch::new();
+    let out = scratch.path("out");
+    // What a shell makes for `> out/result.json`.
+    scratch.file("out/result.json", "");
+    save(&["inspect", PLANETS], &out);
+    save(&["inspect", &format!("./{PLANETS}")], &out);
+    assert!(folders(&out).is_empty());
+    for table in [TREES, PLANETS] {
+        let piped = abduce(&["inspect", "-", "--out", &out]).stdin(fs::File::open(table).unwrap()).output();
+        assert!(piped.unwrap().status.success());
+    }
+    assert_eq!(folders(&format!("{out}/earlier")).len(), 2);
+}
+
+#[test]
+fn a_checkpoint_does_not_stay_among_another_commands_files() {
+    let scratch = Scratch::new();
+    let checkpoint = scratch.file("out/checkpoint.json", include_str!("../classes/checkpoint-v1.json"));
+    save(&["inspect", PLANETS], &scratch.path("out"));
+    assert!(!Path::new(&checkpoint).exists() && files(&scratch.path("out/earlier/1-files")).len() == 1);
+}
+
+#[test]
+fn a_job_of_a_batch_loses_nothing_either() {
+    let scratch = Scratch::new();
+    let (out, job) = (scratch.path("out"), scratch.path("out/k"));
+    let run = |keys: &str| {
+        let jobs = scratch.file("jobs.yaml", format!("jobs: [{{name: k, {keys}}}]"));
+        String::from_utf8(abduce(&["batch", &jobs, "--out", &out]).output().unwrap().stdout).unwrap()
+    };
+    let table = scratch.file("x.csv", fs::read(TREES).unwrap());
+    for name in ["result.json", "report.txt", "receipt.json"] {
+        let own = scratch.file(&format!("out/k/{name}"), "mine");
+        assert!(run("run: cluster, table: x.csv").contains("would be replaced"));
+        assert_eq!(fs::read(&own).unwrap(), b"mine");
+        fs::remove_file(own).unwrap();
+    }
+    assert!(run("run: cluster, table: x.csv").contains("1 done"));
+    let before = files(&job);
+    assert!(run("run: inspect, table: out/k/memberships.csv").contains("is read by this run"));
+    assert!(files(&job) == before);
+
+    scratch.file("out/k/report.txt", "my notes");
+    assert!(run("run: cluster, table: x.csv").contains("1 done"));
+    assert_eq!(files(&format!("{job}/earlier/1-cluster"))["report.txt"], b"my notes");
+
+    fs::remove_file(table).unwrap();
+    assert!(run("run: cluster, table: x.csv").contains("1 failed"));
+    assert!(files(&job).is_empty() && files(&format!("{job}/earlier/2-cluster")).contains_key("model.json"));
+}

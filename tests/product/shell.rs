@@ -45,7 +45,7 @@ fn a_closed_pipe_ends_quietly_and_costs_no_file() {
     let others: [&[&str]; 3] = [&["inspect", PLANETS], &["predict", &model, PLANETS], &["completions", "bash"]];
     for call in SEARCHES.into_iter().chain(others) {
         let out = scratch.path(call[0]);
-        for flags in [&[][..], &["--out", &out]] {
+        for flags in [&[][..], &["--out", &out]].into_iter().take(if call[0] == "completions" { 1 } else { 2 }) {
             let writer = std::io::pipe().unwrap().1;
             let output = abduce(&[call, flags].concat()).stdout(writer).output().unwrap();
             assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""), "{call:?}");
@@ -70,6 +70,7 @@ fn a_full_standard_output_is_a_failure_that_costs_no_file() {
             output.status.code() == Some(1) && said.contains("standard output") && said.contains("free some space")
         );
     };
+    fails(&["--help"]);
     fails(&["predict", &scratch.path("model"), PLANETS]);
     for call in &SEARCHES[..4] {
         let out = scratch.path(call[0]);
@@ -85,4 +86,15 @@ fn quiet_leaves_the_result_and_nothing_else() {
         let output = abduce(&[call, &["--quiet", "--out", &scratch.path("out")][..]].concat()).output().unwrap();
         assert!(output.status.success() && !output.stdout.is_empty() && output.stderr.is_empty(), "{call:?}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn two_signals_at_once_are_one_request_for_the_best_so_far() {
+    let mut child = abduce(&["explore", "--time-limit", "60"]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let twice = format!("kill -TERM {0}; kill -INT {0}", child.id());
+    std::process::Command::new("sh").args(["-c", &twice]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("The run was stopped"));
 }

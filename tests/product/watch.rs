@@ -45,7 +45,7 @@ const ROOMY: &str = "stty rows 40 cols 140";
 #[test]
 fn a_watched_search_shows_its_work_and_gives_the_same_result() {
     for call in SEARCHES.into_iter().filter(|call| call[0] != "explore") {
-        let (view, watched) = watch(ROOMY, call, &[("Agenda", "sss j\rjq++-eeq")]);
+        let (view, watched) = watch(ROOMY, call, &[("Agenda", "sss j\rj\r++-eeq")]);
         assert!(["Task", "Best", "found", "pause"].iter().all(|word| view.contains(word)), "{view}");
         let mut plain = json(call);
         plain.as_object_mut().unwrap().remove("seconds");
@@ -64,7 +64,7 @@ fn the_view_waits_at_the_end_with_the_law_and_its_derivation() {
 fn any_size_of_window_will_do() {
     for (rows, columns) in [(24, 80), (12, 40), (2, 5), (1, 1), (3, 200), (60, 12)] {
         let size = format!("stty rows {rows} cols {columns}");
-        let (_, result) = watch(&size, &["laws", PLANETS], &[(ENTER, "sssj\rjqeq")]);
+        let (_, result) = watch(&size, &["laws", PLANETS], &[(ENTER, "sssj\rj\req")]);
         assert_eq!(result["laws"].as_array().unwrap().len(), 1);
     }
 }

@@ -11,11 +11,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::receipt::{self, Receipt};
+use crate::cli::folder::Call;
 use crate::cli::session::{Captured, Common};
-use crate::cli::{Command, Session, dispatch};
+use crate::cli::{Command, Session};
 use crate::heuristics::Heuristics;
 use crate::text::counted;
 use crate::{Result, store};
+
+/// What the job would have printed.
+const TEXT_FILE: &str = "report.txt";
 
 /// The rules that a job runs under, and their fingerprint.
 pub struct Rules {
@@ -122,19 +126,27 @@ impl Job {
     fn attempt(&self, halt: &Arc<AtomicBool>) -> Result<Outcome> {
         let folder = self.flags.out.as_deref();
         let fingerprint = folder.and_then(|_| receipt::fingerprint(self, halt));
-        let before = folder.map(receipt::clear).transpose()?.unwrap_or_default();
-        let session = Session::capturing(self.flags.clone(), self.rules.heuristics.clone(), halt.clone());
-        dispatch(&self.command, &session)?;
-        let status = if halt.load(Ordering::Relaxed) { Status::Stopped } else { Status::Done };
-        let Captured { text, result } = session.into_captured();
-        let outcome = Outcome { status, found: found(&result), ..Outcome::default() };
-        let Some(folder) = folder else { return Ok(Outcome { result, text, ..outcome }) };
-
-        store::write(&folder.join("report.txt"), |out| out.write_all(text.as_bytes()))?;
-        if let Some(fingerprint) = fingerprint.filter(|_| status == Status::Done) {
-            Receipt::issue(folder, fingerprint, &outcome.found, &before, halt)?;
+        folder.into_iter().try_for_each(receipt::prepare)?;
+        // An exploration may go on from the run in its own folder.
+        let inputs = if matches!(self.command, Command::Explore(_)) { Vec::new() } else { self.inputs.clone() };
+        let flags = Common { call: Call::new(Some((&self.settings, self.flags.seed)), inputs), ..self.flags.clone() };
+        let session = Session::capturing(flags, self.rules.heuristics.clone(), halt.clone());
+        let files = [self.command.files(), vec![TEXT_FILE]].concat();
+        let outcome = session.drafting(self.command.name(), &files, |session| {
+            self.command.run(session)?;
+            let status = if halt.load(Ordering::Relaxed) { Status::Stopped } else { Status::Done };
+            let Captured { text, result } = session.take_captured();
+            let outcome = Outcome { status, found: found(&result), ..Outcome::default() };
+            let Some(draft) = &session.flags.out else { return Ok(Outcome { result, text, ..outcome }) };
+            store::write(&draft.join(TEXT_FILE), |out| out.write_all(text.as_bytes())).map(|()| outcome)
+        });
+        match (folder, fingerprint, &outcome) {
+            (Some(folder), Some(fingerprint), Ok(Outcome { status: Status::Done, found, .. })) => {
+                Receipt::issue(folder, fingerprint, found)?
+            }
+            _ => folder.into_iter().for_each(receipt::withdraw),
         }
-        Ok(outcome)
+        outcome
     }
 }
 

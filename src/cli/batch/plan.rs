@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_yaml::Mapping;
 
 use super::job::{Job, Rules};
+use crate::cli::folder::files_of;
 use crate::cli::keys::{
     Checked, Keys, Mistake, argument, flag, from_clap, key_of, keys, mistake, unknown_key, value, word, words,
 };
@@ -153,7 +154,10 @@ impl Planner<'_> {
         let out = self.session.flags.out.as_ref().and_then(|out| out.canonicalize().ok());
         let is_output = |path: &Path| {
             let is_written = |out: &PathBuf| {
-                path == out.join(super::SUMMARY_FILE) || path.with_file_name(super::receipt::FILE).exists()
+                let is_listed = |folder: &Path| files_of(folder).keys().any(|name| folder.join(name) == path);
+                path == out.join(super::SUMMARY_FILE)
+                    || path.with_file_name(super::receipt::FILE).exists()
+                    || path.parent().is_some_and(is_listed)
             };
             out.as_ref().is_some_and(|out| path.starts_with(out) && (!start.starts_with(out) || is_written(out)))
         };

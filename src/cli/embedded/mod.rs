@@ -157,7 +157,7 @@ impl Call {
                 let courier = if let Input::Courier(courier) = input { Some(courier) } else { None };
                 let own = Session::capturing(session.flags.clone(), session.heuristics.clone(), self.interrupt.clone());
                 super::run_batch(&self.flags()?, &own, courier)?;
-                Ok(Outcome::batch(own.into_captured()))
+                Ok(Outcome::batch(own.take_captured()))
             }
             (command, _) => Err(Error::Usage(format!("`{command}` cannot be run this way"))),
         })

@@ -19,6 +19,7 @@ use ratatui::layout::Rect;
 
 pub use draw::{pane, safe};
 pub use record::{Audience, Recorder};
+pub use screen::restore_terminal;
 
 use crate::Result;
 use crate::agenda::{Agenda, Control, Event, Listener, Stop, Task};

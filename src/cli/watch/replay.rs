@@ -155,7 +155,7 @@ impl Source for Replay {
             (KeyCode::Down | KeyCode::Char('j'), _) => self.shift(1),
             (KeyCode::PageUp, _) => self.shift(-10),
             (KeyCode::PageDown, _) => self.shift(10),
-            (KeyCode::Esc | KeyCode::Enter | KeyCode::Char('q'), Some(_)) => self.opened = None,
+            (KeyCode::Esc | KeyCode::Enter, Some(_)) => self.opened = None,
             (KeyCode::Esc, None) => self.chosen = None,
             (KeyCode::Enter, None) => {
                 self.shift(0);
@@ -170,7 +170,7 @@ impl Source for Replay {
     fn hints(&self) -> Hints {
         match self.opened {
             None => (&[("e", "end"), ("↑↓", "pick"), ("enter", "open"), ("esc", "follow")], false),
-            Some(_) => (&[("esc", "close"), ("↑↓", "scroll")], true),
+            Some(_) => (&[("esc", "close"), ("↑↓", "scroll")], false),
         }
     }
 }

@@ -57,7 +57,7 @@ impl Screen {
         // A panic's message would be lost with the view's own screen, so that is left first.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            restore();
+            restore_terminal();
             report(panic);
         }));
         terminal::enable_raw_mode()?;
@@ -79,11 +79,12 @@ impl Drop for Screen {
     fn drop(&mut self) {
         self.is_open.store(false, Ordering::Relaxed);
         self.terminal.show_cursor().ok();
-        restore();
+        restore_terminal();
     }
 }
 
-fn restore() {
+/// Puts the terminal back, if a view has it.
+pub fn restore_terminal() {
     if terminal::is_raw_mode_enabled().unwrap_or(false) {
         terminal::disable_raw_mode().ok();
         execute!(io::stderr(), terminal::LeaveAlternateScreen, cursor::Show).ok();
