@@ -227,7 +227,7 @@ rules:
     because: "Look at the numbers for which {name} takes its fourth value."
   - name: record-cases
     on: function
-    if: [not increasing, not regular]
+    if: [not rising, not regular]
     do: records
     worth: 680
     because: "{name} rises and falls, so look at where it sets a record."
@@ -248,7 +248,7 @@ rules:
     if: [share > 0.1, share < 0.7]
     do: negate
     worth: 720
-    because: "Only {percent}% of numbers are {name}, so look at the others."
+    because: "Only {percent}% of the numbers up to {known} are {name}, so look at the others."
   - name: combine-two-members
     on: class
     if: [share < 0.55]
@@ -399,11 +399,11 @@ rules:
     on: function
     if: [stepwise, increasing, known > 25, known < 70]
     do: closed-form
-    worth: 650
+    worth: 800
     because: "{name} is reached step by step, and soon overflows, so hand its values to the law finder."
   - name: ask-for-a-growth-rate
     on: function
-    if: [stepwise, rising, not regular, known >= 100, variety > 30]
+    if: [stepwise, rising, share = 1, not regular, known >= 100, variety > 30]
     do: growth-rate
     worth: 650
     because: "{name} rises unevenly, so ask the law finder for its trend."

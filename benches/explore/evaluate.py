@@ -187,7 +187,26 @@ class World:
         if concept == self.shuffled:
             values = [value for _, value in known(function, self.top)]
             function = table([None, *values[:7], *random.Random(concept).sample(values[7:], len(values[7:]))])
+        if self.concepts[concept]["kind"] == "number-set":
+            return cache(lambda n: None if n is None else function(n) if n else self.has_zero(term, function))
         return cache(lambda n: None if n is None else function(n))
+
+    def has_zero(self, term: dict[str, Any], holds: Unary) -> bool:
+        """Whether a reader would take 0 for a member: by the class's period, or else by its definition."""
+        form, p = unpack(term)
+        if form == "not":
+            return not self.one(p[0])(0)
+        if form == "range" and p[1] is None:
+            inner, parts = unpack(self.concepts[p[0]]["term"])
+            is_sum = inner == "accumulate" and self.is_additive(parts[0])
+            return is_sum or 0 in (self.one(p[0])(0), self.one(p[0])(1))
+        if (
+            form != "written"
+            and all(holds(n) == holds(n + 120) for n in range(60, 240))
+            and any(map(holds, range(60, 180)))
+        ):
+            return bool(holds(120))
+        return bool(holds(0))
 
     def _members(self, concept: int) -> tuple[list[int], int]:
         """A class's members, and how far they are all known."""

@@ -3,6 +3,7 @@
 
 import random
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -55,6 +56,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for path in sorted((HERE.parents[1] / "heuristics").glob("concepts*.yaml")):
                 Path(folder, path.name).write_text(disturb(path.read_text("utf-8"), generator), "utf-8")
+            shutil.copy(HERE.parents[1] / "heuristics" / "laws.yaml", folder)
             report = runs.explore(binary, "--heuristics", folder, "--seed", seed)
         missing = [name for name in CHAIN if made(report, name) is None]
         missing += [statement for statement in STATED if stated(report, statement) is None]

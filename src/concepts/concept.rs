@@ -55,7 +55,7 @@ pub struct Traits {
     /// The number of steps in its definition, written out in full.
     pub size: u32,
     pub increasing: bool,
-    /// Its values never fall.
+    /// The values that it has never fall.
     pub rising: bool,
     /// Its result is never below its arguments, and for an operation never falls as they rise.
     pub growing: bool,
@@ -64,6 +64,8 @@ pub struct Traits {
     pub idempotent: bool,
     /// Its result is always one of its arguments.
     pub selective: bool,
+    /// Whether 0 is a member of a class, if its definition settles that.
+    pub has_zero: Option<bool>,
     /// The e with a ∘ e = a.
     pub identity: Option<u64>,
     pub order: bool,

@@ -26,8 +26,8 @@ pub fn concepts(report: &Report) -> Page {
         counted(report.concepts_made as usize, "concept")
     );
     let mut page = Page::new("Concepts and conjectures", &work);
-    let invented = || report.concepts.iter().filter(|concept| !concept.given);
-    let familiar: Vec<&String> = invented().filter_map(|concept| concept.name.as_ref()).take(12).collect();
+    let invented = || report.concepts.iter().filter(|concept| !concept.given && concept.kind.starts_with("number"));
+    let familiar: Vec<&String> = invented().filter_map(|concept| concept.name.as_ref()).take(20).collect();
     if !familiar.is_empty() {
         page.finding("Concepts that it invented, by their familiar names", None, &(listed(familiar) + "."));
     }
@@ -39,7 +39,7 @@ pub fn concepts(report: &Report) -> Page {
 
     if !report.conjectures.is_empty() {
         page.heading("The best conjectures");
-        page.aside("Each has been checked as far as it says. None has been proved.");
+        page.aside("Each has been checked as far as it says. abduce proves nothing.");
         claims(&mut page, "", report.conjectures.iter().take(MOST_LISTED));
     }
     claims(&mut page, "Closed forms, by way of the law finder", closed_forms(report));

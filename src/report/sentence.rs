@@ -105,7 +105,9 @@ fn html(pieces: &[Piece]) -> String {
         // A line may break after the sign between the two sides.
         let sides = stretch[first..=last].split_inclusive(|piece| matches!(piece, Sign('=' | '≈' | '≤')));
         let sides = Vec::from_iter(sides.map(|side| format!(r#"<math displaystyle="true">{}</math>"#, row(side))));
-        plain(&stretch[..first]) + &sides.join("<wbr>") + &plain(&stretch[last + 1..])
+        // A sign brings its own space.
+        let after = last + 1 + usize::from(matches!(stretch[last..], [Sign('=' | '≈' | '≤'), Space, ..]));
+        plain(&stretch[..first]) + &sides.join("<wbr>") + &plain(&stretch[after..])
     };
     pieces.chunk_by(|a, b| is_prose(a) == is_prose(b)).map(stretch).collect()
 }

@@ -65,6 +65,8 @@ fn definitions_are_not_restated() {
         "n + 1 − 1 = n",
         "rad(n) = the product of the distinct prime factors of n",
         "rad(n) = the lcm of the distinct prime factors of n",
+        "σ(n) = s(n) + n",
+        "n − 1 = the k with k + 1 = n, except at 1",
         "gcd(a, b) = gcd(b, a)",
         "gcd(max(a, b), min(a, b)) = gcd(a, b)",
     ] {
@@ -96,6 +98,29 @@ fn what_only_carries_over_an_inclusion_ranks_below_what_does_not() {
 }
 
 #[test]
+fn zero_is_even_and_a_square() {
+    assert!(stated(&RUN, "if ν(n, 2) is a square, then n is even").is_none());
+    let is_even = |n: &u64| {
+        let least = |n: u64| divisors(n).nth(1);
+        std::iter::successors(Some(*n), |&n| Some(n / least(n)?)).count() % 2 == 1
+    };
+    let evenly_many = with_examples(&RUN, "number-set", (1..).filter(is_even));
+    assert!(evenly_many.is_some(), "1 has 0 prime factors, and 0 is even");
+}
+
+#[test]
+fn a_law_that_soon_meets_an_unknown_is_not_stated() {
+    let of_numbers =
+        list(&RUN, "conjectures").iter().filter(|it| it["standing"].as_str().unwrap().ends_with("variable"));
+    assert!(of_numbers.map(|it| it["checked"].as_u64().unwrap()).min().unwrap() >= 5);
+}
+
+#[test]
+fn a_law_of_a_partial_operation_says_so() {
+    assert!(stated(&RUN, "(a − b) × c = a × c − b × c, wherever every part has a value").is_some());
+}
+
+#[test]
 fn results_are_ranked() {
     for (key, score) in [("concepts", "worth"), ("conjectures", "interest")] {
         assert!(list(&RUN, key).is_sorted_by(|a, b| a[score].as_f64() >= b[score].as_f64()));
@@ -121,6 +146,10 @@ fn the_narration_gives_reasons() {
         text.contains("‘number of divisors’ is very small.\n             → primes: the n for which d(n) = 2"),
         "{text}"
     );
+    for (at, _) in text[..text.find("Best concepts").unwrap()].match_indices(" c") {
+        let number: String = text[at + 2..].chars().take_while(char::is_ascii_digit).collect();
+        assert!(number.is_empty() || text.contains(&format!("c{number}: ")), "c{number} is never introduced");
+    }
     for part in [
         "same size: like equal(a, b), but without the test first(a) = first(b)",
         "divisors: {k : k × x = n for some x}",

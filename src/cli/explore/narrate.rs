@@ -1,5 +1,6 @@
 //! The default view: discoveries as they happen, and then the best of them.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::time::Instant;
@@ -11,29 +12,71 @@ use crate::concepts::display::{ConceptReport, ConjectureReport, Report, Sign, Wr
 use crate::frames::{FrameId, Frames};
 
 /// The worths at which a concept, a conjecture and a refutation are news. Names play no part.
-const NOTABLE_CONCEPT: f64 = 380.0;
-const NOTABLE_CONJECTURE: f64 = 540.0;
+const NOTABLE_CONCEPT: f64 = 440.0;
+const NOTABLE_CONJECTURE: f64 = 585.0;
 const NOTABLE_REFUTATION: f64 = 330.0;
 /// The same for what has come back from the law finder.
-const NOTABLE_FORMULA: f64 = 450.0;
+const NOTABLE_FORMULA: f64 = 490.0;
 const SHOWN: usize = 30;
 /// The length of the lesser lists.
 const FEW: usize = 5;
 
-/// The frame that an event brings news of, if any: a new concept, or a conjecture whose attacks have ended.
-fn news(event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
-    let (id, least) = match *event {
-        Event::FrameAdded(id) if writer.is_refuted(id).is_none() => (id, NOTABLE_CONCEPT),
-        Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
-            match (writer.is_refuted(task.frame)?, writer.is_approximation(task.frame)) {
-                (true, _) => (task.frame, NOTABLE_REFUTATION),
-                (false, Some(_)) => (task.frame, NOTABLE_FORMULA),
-                (false, None) => (task.frame, NOTABLE_CONJECTURE),
+/// What the reader has been told so far.
+#[derive(Default)]
+struct Story {
+    frames: BTreeSet<FrameId>,
+    signs: BTreeSet<Sign>,
+    /// The task in hand, and the last one whose reason was given.
+    task: u64,
+    last_told: u64,
+}
+
+impl Story {
+    /// The frame that an event brings news of, if any. A conjecture is news when it is stated or refuted, or if it has
+    /// come to matter by the time that its attacks end. A formula from the law finder waits for that.
+    fn news(&self, event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
+        let (id, least) = match *event {
+            Event::FrameAdded(id) if writer.is_refuted(id).is_none() => (id, NOTABLE_CONCEPT),
+            Event::FrameAdded(id) if writer.is_approximation(id).is_none() => (id, NOTABLE_CONJECTURE),
+            Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
+                let id = task.frame;
+                match (writer.is_refuted(id)?, self.frames.contains(&id), writer.is_approximation(id)) {
+                    (true, true, _) => (id, 0.0),
+                    (true, false, _) => (id, NOTABLE_REFUTATION),
+                    (false, true, _) => return None,
+                    (false, false, _) if writer.is_scantly_tested(id) => return None,
+                    (false, false, Some(_)) => (id, NOTABLE_FORMULA),
+                    (false, false, None) => (id, NOTABLE_CONJECTURE),
+                }
+            }
+            _ => return None,
+        };
+        (frames[id].worth >= least).then_some(id)
+    }
+
+    /// The lines for an event, with each id and sign explained at its first use.
+    fn tell(&mut self, event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<String> {
+        if let Event::TaskDone(task) = event {
+            self.task = task.number;
+        }
+        let (id, mut text) = (self.news(event, frames, writer)?, String::new());
+        let origin = &frames[id].provenance;
+        if std::mem::replace(&mut self.last_told, self.task) != self.task {
+            let back = if origin.task == self.task { String::new() } else { format!("Back to task {}: ", origin.task) };
+            writeln!(text, "task {:<6}{back}{}", self.task, writer.reason(&origin.reason)).ok();
+        }
+        write!(text, "{:13}→ {}", "", headline(id, writer)).ok();
+        self.frames.insert(id);
+        while let Some(cited) = writer.cited(&text).into_iter().find(|&cited| self.frames.insert(cited)) {
+            write!(text, "\n{:15}[{}: {}]", "", label(cited), writer.definition(cited)).ok();
+        }
+        for sign in writer.signs() {
+            if sign.is_in(&text) && self.signs.insert(sign.clone()) {
+                write!(text, "\n{:15}[{sign}]", "").ok();
             }
         }
-        _ => return None,
-    };
-    (frames[id].worth >= least).then_some(id)
+        Some(text)
+    }
 }
 
 /// What was found, in one line.
@@ -68,35 +111,18 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
     if !aloud || session.flags.quiet || session.flags.json {
         return exploration.run(&mut session.progress("no frame"));
     }
-    let (mut names, mut task_number, mut last_told, mut is_heard) = (exploration.names(), 0, 0, true);
-    let mut explained: Vec<Sign> = Vec::new();
+    let (mut names, mut story, mut is_heard) = (exploration.names(), Story::default(), true);
     loop {
         let known_rules = exploration.learned().len();
         let stop = exploration.round(&mut |event, frames| {
-            let writer = names.writer(frames);
-            if let Event::TaskDone(task) = event {
-                task_number = task.number;
+            if let Some(text) = story.tell(&event, frames, names.writer(frames)) {
+                is_heard &= session.say(&text).is_ok();
             }
-            let Some(id) = news(&event, frames, writer) else { return };
-            let mut text = String::new();
-            if std::mem::replace(&mut last_told, task_number) != task_number {
-                writeln!(text, "task {task_number:<6}{}", writer.reason(&frames[id].provenance.reason)).ok();
-            }
-            write!(text, "{:13}→ {}", "", headline(id, writer)).ok();
-            for sign in writer.signs() {
-                if sign.is_in(&text) && !explained.contains(&sign) {
-                    write!(text, "\n{:15}[{sign}]", "").ok();
-                    explained.push(sign);
-                }
-            }
-            is_heard &= session.say(&text).is_ok();
         });
         for rule in &exploration.learned()[known_rules..] {
-            let text = format!(
-                "task {task_number:<6}A sequence of rules keeps paying.\n{:13}→ New heuristic: {}",
-                "", rule.name
-            );
-            is_heard &= session.say(&text).is_ok();
+            let why = rule.because.replace("{name}", &format!("every {} that suits", rule.on));
+            is_heard &=
+                session.say(&format!("task {:<6}{why}\n{:13}→ New heuristic: {}", story.task, "", rule.name)).is_ok();
         }
         // With nobody reading, only a run that is being saved has a reason to go on.
         if let Some(stop) = stop.or((!is_heard && session.flags.out.is_none()).then_some(Stop::Interrupted)) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use super::notice::{lies_in, tightness};
+use super::notice::lies_in;
 use super::{Claim, Conjecture, SLIGHT};
 use crate::concepts::lab::{Horizon, Lab, Scramble};
-use crate::concepts::language::Value;
+use crate::concepts::language::{Type, Value};
 use crate::concepts::search::survey::print;
 use crate::concepts::term::{Side, Sort, Term, distinct};
 use crate::frames::FrameId;
@@ -25,7 +25,11 @@ impl Claim {
         };
         let exceptions: Vec<u64> = evidence.failures.iter().map(small).collect::<Option<_>>()?;
         let excused = exceptions.iter().filter(|&&n| n > 1).count();
-        let least = if self.arity() == 1 { 30 } else { 2 };
+        let least = match self.arity() {
+            1 => 30,
+            _ if lab.concept(self.parts()[0]).signature().takes[0] == Type::Number => 5,
+            _ => 2,
+        };
         if excused > MOST_EXCEPTIONS || evidence.checked < least || self.is_trivial(lab, exceptions.len()) {
             return None;
         }
@@ -43,7 +47,15 @@ impl Claim {
             || self.is_understated(lab);
         let surcharge =
             0.2 * excused as f32 + if is_slight { SLIGHT } else { 1.5 * f32::from(is_shallow) - self.surprise(lab) };
-        let topic = if roots.is_empty() { print(self.parts()) } else { print((self.arity(), roots)) };
+        let topic = match &self {
+            // One sum of a formula is much like another of its degree, and so is one sum of sums.
+            Self::Closed(f, form) => {
+                let depth = ancestors(lab, &[*f]).into_iter().filter(|&id| !lab.concept(id).traits.formula).count();
+                print((form.terms.first().map(|&(_, power, base)| (power, base)), depth > 1))
+            }
+            _ if roots.is_empty() => print(self.parts()),
+            _ => print((self.arity(), roots)),
+        };
         let (checked, witness) = (evidence.checked, None);
         Some(Conjecture {
             id: lab.frames.next_id(),
@@ -80,6 +92,7 @@ impl Claim {
             Self::Same(ref term, Some(other)) => {
                 unfolds(lab, term, other)
                     || refolds(lab, term, other)
+                    || restores(lab, term, other)
                     || term.parts().into_iter().any(|part| are_twins(part, other))
             }
             Self::Subset(inner, outer) => are_twins(inner, outer),
@@ -133,9 +146,7 @@ impl Claim {
             .ancestries(lab)
             .is_some_and(|[one, other]| !other.is_empty() && one.iter().all(|id| !other.contains(id)));
         let bridge = f32::from(is_apart) + if self.mixes_operations(lab) { 1.0 } else { -1.0 };
-        let is_denial = matches!(*self, Self::Subset(_, outer) if matches!(lab.concept(outer).term, Term::Not(_)) && !lab.concept(outer).traits.regular);
         match *self {
-            _ if is_denial => -1.0,
             Self::Always(Term::Ways(..), _) => 2.0,
             Self::Closed(..) | Self::Grows(..) => 1.0,
             // To agree on values that never repeat is far more evidence than to agree on yes and no.
@@ -143,7 +154,11 @@ impl Claim {
             Self::Same(..) => 1.0 + bridge,
             Self::Subset(..) => bridge,
             Self::AtMost(Some(low), Some(high)) => {
-                4.0 * tightness(&lab.table(low, Horizon::Usual), &lab.table(high, Horizon::Usual)).unwrap_or(0.0) as f32
+                // Where both sides are 0 or 1, they meet for want of room.
+                let (low, high) = (lab.table(low, Horizon::Usual), lab.table(high, Horizon::Usual));
+                let known = 1..=low.known().min(high.known()).max(1) as u64;
+                4.0 * known.clone().filter(|&n| low.get(n) > 1 && low.get(n) == high.get(n)).count() as f32
+                    / *known.end() as f32
             }
             _ => 0.0,
         }
@@ -194,12 +209,13 @@ impl Claim {
     /// Whether one side is defined by way of the class that the other is, or is directly made from.
     fn is_circular(&self, lab: &Lab<'_>) -> bool {
         let Some([one, other]) = self.ancestries(lab) else { return false };
+        let underlies = |side: FrameId, opposite: &[FrameId]| {
+            let mut bases = lab.concept(side).term.parts().into_iter().chain([side]);
+            bases.any(|id| lab.concept(id).sort == Sort::Class && opposite.contains(&id))
+        };
         match *self {
-            Self::Same(_, Some(known)) => {
-                let mut bases = lab.concept(known).term.parts().into_iter().chain([known]);
-                bases.any(|id| lab.concept(id).sort == Sort::Class && one.contains(&id))
-            }
-            Self::Subset(inner, outer) => other.contains(&inner) || one.contains(&outer),
+            Self::Same(_, Some(known)) => underlies(known, &one),
+            Self::Subset(inner, outer) => underlies(inner, &other) || underlies(outer, &one),
             _ => false,
         }
     }
@@ -237,6 +253,12 @@ impl Claim {
             }
             // The closest bound of some of the numbers under n is n as soon as there are enough of them.
             Self::Same(Term::Fold(op, ..), None) if lab.concept(op).traits.idempotent => return true,
+            // Most numbers lie outside an irregular class, and what is built to lie outside it does so plainly.
+            Self::Subset(_, outer) | Self::Always(Term::Preimage(_, outer), _)
+                if matches!(lab.concept(outer).term, Term::Not(_)) && !lab.concept(outer).traits.regular =>
+            {
+                return true;
+            }
             // Two ways of counting what one operation can do to n.
             Self::Same(Term::Where(..), Some(known))
                 if matches!(lab.concept(known).term, Term::Where(..) | Term::Pairs(..))
@@ -262,12 +284,16 @@ impl Claim {
             Self::Same(Term::Accumulate(..) | Term::Amass(..) | Term::Fold(..), _) | Self::Always(Term::Ways(..), _)
         );
         // A total is news, but arithmetic on totals is algebra on their closed forms.
-        let is_arithmetic = match *self {
-            Self::Same(Term::Compose(outer, _), _) => matches!(lab.concept(outer).term, Term::Fix(..)),
-            _ => matches!(self, Self::Same(Term::Combine(..), _)),
+        let scales = |id: FrameId| {
+            let values = Vec::from_iter(lab.concept(id).examples.iter().flatten());
+            values.windows(3).all(|three| three[0].abs_diff(*three[1]) == three[1].abs_diff(*three[2]))
         };
+        let is_derived = |term: &Term| {
+            matches!(*term, Term::Combine(..)) || matches!(*term, Term::Compose(outer, _) if scales(outer))
+        };
+        let is_arithmetic = matches!(*self, Self::Same(ref term, known) if is_derived(term) || known.is_some_and(|it| is_derived(&lab.concept(it).term)));
         let sums = |id| !is_arithmetic && matches!(lab.concept(id).term, Term::Accumulate(..));
-        !searches && ancestors(lab, &self.parts()).into_iter().all(|id| is_plain(id) && !sums(id))
+        (!searches || is_arithmetic) && ancestors(lab, &self.parts()).into_iter().all(|id| is_plain(id) && !sums(id))
     }
 
     /// The nearest concepts under it that are no mere formulas of others.
@@ -306,6 +332,18 @@ fn refolds(lab: &Lab<'_>, term: &Term, other: FrameId) -> bool {
     f == g && [op, other_op].iter().any(|&op| lab.concept(op).traits.idempotent) && members(bags) == members(other_bags)
 }
 
+/// Whether one definition only puts back what the other has left out: n itself, in a total over a collection.
+fn restores(lab: &Lab<'_>, term: &Term, other: FrameId) -> bool {
+    let bags = |id: FrameId| match lab.concept(id).term {
+        Term::Fold(_, bags, _) | Term::Count(bags) => Some(bags),
+        _ => None,
+    };
+    let is_pair =
+        |a: FrameId, b: FrameId| lab.concept(a).term == Term::Proper(b) || lab.concept(b).term == Term::Proper(a);
+    term.is_pointwise()
+        && term.parts().into_iter().filter_map(bags).any(|own| bags(other).is_some_and(|it| is_pair(own, it)))
+}
+
 /// Whether one definition is the other with an operation written out: a repetition done twice, or a relation tested
 /// through the operation that defines it.
 fn unfolds(lab: &Lab<'_>, term: &Term, other: FrameId) -> bool {
@@ -313,6 +351,7 @@ fn unfolds(lab: &Lab<'_>, term: &Term, other: FrameId) -> bool {
         (&Term::Fix(repeated, ..), &Term::Coalesce(inner)) => {
             lab.concept(repeated).term == Term::Repeat(inner) && !lab.concept(repeated).traits.commutative
         }
+        (Term::Restricted(..), &Term::Inverse(f)) => matches!(lab.concept(f).term, Term::Restricted(..)),
         (&Term::Fix(undone, ..), Term::Inverse(_)) => matches!(lab.concept(undone).term, Term::Undo(..)),
         _ => false,
     };

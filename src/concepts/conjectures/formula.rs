@@ -11,8 +11,9 @@ const MOST_TERMS: usize = 10;
 const TOLERANCES: [u8; 5] = [1, 2, 5, 10, 20];
 /// By this factor the stated error exceeds the worst that has been seen.
 const MARGIN: f64 = 1.1;
-/// The most that the ratio of a function to its order may drift while the rate is fitted.
-const MOST_DRIFT: f64 = 0.08;
+/// The most that the ratio of a function to its order may drift while the rate is fitted, without a logarithm and
+/// with one. A plain power that is right settles fast.
+const MOST_DRIFT: [f64; 2] = [0.015, 0.05];
 
 /// How one term of a formula grows: as `base`ⁿ · n^`power` · (ln n)^`logs`. Faster orders compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -124,7 +125,10 @@ impl Rate {
         let worst = |factor: f64| ratios.iter().map(|ratio| (ratio / factor - 1.0).abs()).fold(0.0, f64::max);
         let late = &ratios[ratios.len() / 2..];
         let factor = late.iter().sum::<f64>() / late.len() as f64;
-        (order.base == 1.0 && (1e-3..1e3).contains(&factor) && worst(factor) <= MOST_DRIFT).then_some(())?;
+        (order.base == 1.0
+            && (1e-3..1e3).contains(&factor)
+            && worst(factor) <= MOST_DRIFT[usize::from(half_logs != 0)])
+        .then_some(())?;
         let stated = |factor: f64| {
             let percent = TOLERANCES.into_iter().find(|&it| MARGIN * worst(factor) <= f64::from(it) / 100.0)?;
             Some(Self { millionths: (factor * 1e6).round() as u32, percent, ..bare })

@@ -4,11 +4,12 @@ use super::Claim;
 use crate::concepts::concept::Concept;
 use crate::concepts::lab::{Horizon, Lab, NONE, Table};
 use crate::concepts::language::Type;
+use crate::concepts::sieve::{inclusion_bits, is_subsumed};
 use crate::concepts::term::Sort;
 use crate::frames::FrameId;
 
 /// The bits of evidence that an inclusion needs. A run tries about 2^20 of them.
-const LEAST_BITS: f32 = 22.0;
+const LEAST_BITS: f64 = 22.0;
 /// The share of numbers at which a bound must be met exactly.
 const LEAST_TIGHTNESS: f64 = 0.08;
 
@@ -113,19 +114,15 @@ fn inclusion(lab: &Lab<'_>, inner: &Concept, outer: &Concept, peers: &[FrameId])
     if !lies_in(&inside, &outside) {
         return None;
     }
-    // If k members all lie in a class of density p, chance would have had to win k·log2(1/p) bits.
     let horizon = if inner.traits.known as usize > Horizon::Usual.top() { Horizon::Wide } else { Horizon::Usual };
     let (members, outer_members) = (lab.table(inner.id, horizon).listed(), lab.table(outer.id, horizon));
-    let density = outer_members.listed().len() as f32 / outer_members.known() as f32;
-    if members.partition_point(|&n| n <= outer_members.known() as u64) as f32 * -density.log2() < LEAST_BITS {
+    let density = outer_members.listed().len() as f64 / outer_members.known() as f64;
+    if inclusion_bits(members.partition_point(|&n| n <= outer_members.known() as u64), density) < LEAST_BITS {
         return None;
     }
-    let is_between = |peer| {
-        ![inner.tail, outer.tail].contains(&lab.concept(peer).tail)
-            && lies_in(&inside, &table(peer))
-            && lies_in(&table(peer), &outside)
-    };
-    (!betters(lab, peers, [inner.id, outer.id]).any(is_between)).then_some(Claim::Subset(inner.id, outer.id))
+    let sides = [inner.id, outer.id];
+    let rivals = betters(lab, peers, sides).filter(|&peer| ![inner.tail, outer.tail].contains(&lab.concept(peer).tail));
+    (!is_subsumed(sides, rivals, |a, b| lies_in(&table(a), &table(b)))).then_some(Claim::Subset(inner.id, outer.id))
 }
 
 /// If `low` is never above `high`, the share of numbers at which they meet.
@@ -143,8 +140,9 @@ fn bound(lab: &Lab<'_>, low: FrameId, high: FrameId, peers: &[FrameId]) -> Optio
     let table = |id| lab.table(id, Horizon::Usual);
     let (below, above) = (table(low), table(high));
     tightness(&below, &above).filter(|share| (LEAST_TIGHTNESS..0.9).contains(share))?;
-    let is_between = |peer| tightness(&below, &table(peer)).and_then(|_| tightness(&table(peer), &above)).is_some();
-    (!betters(lab, peers, [low, high]).any(is_between)).then_some(Claim::AtMost(Some(low), Some(high)))
+    let is_below = |a, b| tightness(&table(a), &table(b)).is_some();
+    (!is_subsumed([low, high], betters(lab, peers, [low, high]), is_below))
+        .then_some(Claim::AtMost(Some(low), Some(high)))
 }
 
 /// A claim that a class has members here and there, unless it holds of a better class inside that one.
@@ -162,7 +160,7 @@ fn for_the_sparsest(
 /// That a class always has a member between n and f(n), for the least such f among the better functions.
 fn bracket(lab: &Lab<'_>, class: &Concept, reach: &Concept, peers: &[FrameId]) -> Option<Claim> {
     let fits = |function: &Concept| {
-        let is_simple = function.traits.increasing && function.traits.formula;
+        let is_simple = function.traits.increasing && function.traits.formula && function.traits.regular;
         is_simple && holds(lab, &Claim::Within(class.id, function.id))
     };
     let is_tighter = |peer: FrameId| {

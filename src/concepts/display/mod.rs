@@ -114,6 +114,12 @@ impl<'a> Writer<'a> {
         sentence.split_inclusive(|c: char| !c.is_alphanumeric()).map(named).collect()
     }
 
+    /// The concepts that a text calls by their ids.
+    pub fn cited(self, text: &str) -> Vec<FrameId> {
+        let ids = text.split(|c: char| !c.is_alphanumeric()).filter_map(|word| self.by_label(word));
+        ids.filter(|&id| self.frames[id].get::<Concept>().is_some()).collect()
+    }
+
     fn by_label(self, word: &str) -> Option<FrameId> {
         Some(FrameId(word.strip_prefix('c')?.parse().ok()?)).filter(|&id| id < self.frames.next_id())
     }
@@ -126,6 +132,11 @@ impl<'a> Writer<'a> {
     /// Whether frame `id` is a conjecture, and if so whether it is refuted.
     pub fn is_refuted(self, id: FrameId) -> Option<bool> {
         Some(self.frames[id].get::<Conjecture>()?.witness.is_some())
+    }
+
+    /// Whether frame `id` is a conjecture that few members of its class have put to the test.
+    pub fn is_scantly_tested(self, id: FrameId) -> bool {
+        self.frames[id].get::<Conjecture>().is_some_and(|it| it.few_instances().is_some())
     }
 
     /// Whether frame `id` is a conjecture whose attacks are over.

@@ -14,7 +14,11 @@ impl Writer<'_> {
     /// The claim with its exceptions.
     pub(super) fn statement(self, conjecture: &Conjecture) -> String {
         let claim = self.claim(&conjecture.claim);
+        let is_partial = |id: FrameId| self.concept(id).sort == Sort::Operation && self.concept(id).traits.share < 1.0;
         match conjecture.exceptions[..] {
+            [] if conjecture.claim.arity() > 1 && conjecture.claim.parts().into_iter().any(is_partial) => {
+                format!("{claim}, wherever every part has a value")
+            }
             [] => claim,
             _ => format!("{claim}, except at {}", listed(&conjecture.exceptions)),
         }

@@ -76,7 +76,8 @@ impl Lab<'_> {
             }
             Term::Residue(inner) => self.exhaust(inner, a, b, fuel)?.0,
             Term::Rounds(inner) => self.exhaust(inner, a, b, fuel)?.1,
-            Term::Undo(..) | Term::Meet(_) | Term::Join(_) if a == 0 || b == 0 => NONE,
+            // These search from 1, so they cannot speak for 0.
+            Term::Undo(..) | Term::Meet(_) | Term::Join(_) if a == 0 || b == 0 => UNKNOWN,
             Term::Undo(inner, place) => {
                 let operator = self.operator(inner);
                 solve(1, a, fuel, |x, fuel| {

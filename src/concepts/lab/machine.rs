@@ -58,7 +58,7 @@ impl Machine {
             Self::Equal => (a == b).into(),
             Self::AtMost => (a <= b).into(),
             Self::Divides => b.is_multiple_of(a).into(),
-            _ if a == 0 || b == 0 => NONE,
+            _ if a == 0 || b == 0 => UNKNOWN,
             Self::ExactQuotient if a.is_multiple_of(b) => a / b,
             Self::Gcd => gcd(a, b),
             Self::Lcm => bounded((a / gcd(a, b)).checked_mul(b)),

@@ -237,8 +237,13 @@ impl<'a> Lab<'a> {
         let Some(id) = side else { return Some(points.to_vec()) };
         fuel.burn(points.len())?;
         let (table, concept) = (self.table(id, horizon), self.concept(id));
-        let mut values: Vec<u64> = points.iter().map(|&point| table.get(point)).collect();
-        let is_outside = |point: u64| point < NONE && (point == 0 || point > table.top() as u64);
+        let is_class = concept.sort == Sort::Class;
+        let entry = |&point: &u64| match point {
+            0 if is_class => concept.traits.has_zero.map_or(UNKNOWN, u64::from),
+            _ => table.get(point),
+        };
+        let mut values: Vec<u64> = points.iter().map(entry).collect();
+        let is_outside = |point: u64| point < NONE && ((point == 0 && !is_class) || point > table.top() as u64);
         let outside: Vec<u64> = points.iter().copied().filter(|&point| is_outside(point)).collect();
         if outside.is_empty() || self.scrambled.is_some_and(|(scrambled, _)| scrambled == id) {
             return Some(values);

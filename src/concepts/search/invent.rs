@@ -173,8 +173,6 @@ impl Lab<'_> {
             Inverse(function) => of(function).increasing,
             // An inverse sets a record at every value, and an increasing function of f has its extremes where f has them.
             Records(f) if matches!(self.concept(*f).term, Inverse(_)) => false,
-            // A running sum sets a record wherever its term is not 0.
-            Records(f) if matches!(self.concept(*f).term, Accumulate(op, _) if of(&op).identity == Some(0)) => false,
             Where(f, _) | Records(f) => !matches!(self.concept(*f).term, Compose(outer, _) if of(&outer).increasing),
             Range(function, _) => of(function).growing,
             _ => true,

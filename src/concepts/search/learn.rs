@@ -20,6 +20,8 @@ const LEAST_STARTS: usize = 3;
 const LEAST_LIFT: f64 = 2.0;
 const LONGEST: usize = 3;
 const MOST_RULES: usize = 16;
+/// The most that may begin with the same action.
+const MOST_ALIKE: usize = 3;
 
 /// How a sequence of rules has fared.
 #[derive(Default)]
@@ -50,7 +52,9 @@ impl Search {
         let mut paying = Vec::from_iter(records.iter().filter(pays));
         paying.sort_by_key(|(_, record)| std::cmp::Reverse(record.starts.len()));
         let is_new = |rule: &Rule| {
-            self.rules.iter().all(|known| known.text().name != rule.text().name && !known.same_work(rule))
+            let alike = self.memory.learned.iter().filter(|known| known.action == rule.action()).count();
+            alike < MOST_ALIKE
+                && self.rules.iter().all(|known| known.text().name != rule.text().name && !known.same_work(rule))
         };
         let mut lessons = paying.into_iter().filter_map(|(steps, record)| self.lesson(steps, record));
         let Some(rule) = lessons.find(is_new) else { return };

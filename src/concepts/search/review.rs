@@ -7,6 +7,9 @@ use crate::concepts::concept::Concept;
 use crate::concepts::term::Sort;
 use crate::frames::FrameId;
 
+/// The most concepts that set the bar for a new one, however long the run.
+const MOST_KEPT: usize = 50_000;
+
 impl Search {
     /// Appraises every frame, and acts on the result.
     pub fn take_stock(&mut self, board: &mut Board<'_>) {
@@ -25,7 +28,7 @@ impl Search {
         let scale = (memory.tasks as f64).sqrt() as usize;
         let bar =
             |ranked: &[(f64, FrameId)], kept: usize| ranked.get(kept).filter(|_| !memory.blind).map(|last| last.0);
-        memory.bars = [bar(&concepts, 4000 + 60 * scale), bar(&conjectures, 2000 + 4 * scale)];
+        memory.bars = [bar(&concepts, (4000 + 60 * scale).min(MOST_KEPT)), bar(&conjectures, 2000 + 4 * scale)];
 
         let mut ranked: Vec<FrameId> = concepts.iter().map(|&(_, id)| id).collect();
         ranked.sort_by(|&a, &b| match memory.blind {

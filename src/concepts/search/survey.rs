@@ -103,10 +103,44 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept) -> Option<Flaw> {
     };
     // A written definition may hide any search, so it is a mere formula only if it behaves like one.
     concept.traits.formula &= concept.traits.regular || !matches!(concept.term, Term::Written(_));
+    if concept.sort == Sort::Class {
+        concept.traits.has_zero = has_zero(lab, concept, &table);
+    }
     if flaw.is_none() {
         concept.traits.likeness = likeness(lab, concept, &table).max(concept.traits.likeness);
     }
     flaw
+}
+
+/// Whether 0 belongs to a class. Tables begin at 1, but a function's value may be 0, and is then asked about.
+fn has_zero(lab: &Lab<'_>, class: &Concept, table: &Table) -> Option<bool> {
+    /// A multiple of every period up to 8.
+    const PERIOD: u64 = 840;
+    let repeats = || (60..=150).all(|n| table.get(n) == table.get(n + PERIOD));
+    let is_formula = |id| lab.concept(id).traits.formula;
+    match class.term {
+        Term::Written(_) => {
+            Some(lab.call(&class.term, &[Value::Number(0)], &mut Fuel(10_000))).and_then(|it| match it {
+                Value::Truth(holds) => Some(holds),
+                _ => None,
+            })
+        }
+        _ if class.traits.regular && repeats() => Some(table.get(PERIOD) == 1),
+        Term::Not(other) => lab.concept(other).traits.has_zero.map(|holds| !holds),
+        Term::Range(f, None) if is_formula(f) => {
+            let values = lab.at(Some(f), &[0, 1], Horizon::Usual, &mut Horizon::Usual.fuel())?;
+            (values[0] != UNKNOWN).then(|| values.contains(&0))
+        }
+        Term::Range(f, None) => match lab.concept(f).term {
+            // A sum of no terms is 0.
+            Term::Accumulate(op, _) => lab.concept(op).traits.identity.map(|empty| empty == 0),
+            Term::Fold(..) | Term::Count(_) | Term::Ways(..) => Some(lab.concept(f).examples[0] == Some(0)),
+            _ => None,
+        },
+        // What is counted or searched for among the numbers up to n has no value at 0.
+        Term::Where(f, _) | Term::Records(f) if !is_formula(f) => Some(false),
+        _ => None,
+    }
 }
 
 /// Gives a class or a function the machine operation that it agrees with, if there is one.
@@ -185,7 +219,7 @@ fn function(concept: &mut Concept, table: &Table) -> Option<Flaw> {
     let unmoved = values.iter().zip(1..).filter(|&(&value, n)| value == n).count();
     traits.likeness = share(unmoved.max(values.iter().filter(|&&value| Some(&value) == distinct.first()).count()));
     traits.increasing = defined == values.len() && values[1..].is_sorted_by(|a, b| a < b);
-    traits.rising = defined == values.len() && values[1..].is_sorted();
+    traits.rising = values[1..].iter().filter(|&&value| value != NONE).is_sorted();
     traits.growing = defined == values.len() && values.iter().zip(0..).all(|(&value, n)| value + 1 >= n);
     traits.regular =
         values.len() >= 100 && (1..=6).chain([8, 9, 12]).any(|period| is_polynomial(&values[27..100], period));

@@ -155,7 +155,7 @@ impl Search {
         };
         let blocks = &self.memory.blocks[sort as usize];
         let mut met = (met as usize).min(blocks.len());
-        let (start, most_work) = (met, lab.work() + 200 + 100 * met.min(30) as u64);
+        let (start, most_work) = (met, lab.work() + 200 + 100 * met.min(20) as u64);
         // A slice ends when it has done enough work, or made enough for the agenda to choose from.
         while met < blocks.len() && (met == start || (lab.work() < most_work && finding.concepts.len() < 2 + start)) {
             self.meet(lab, by, concept, blocks[met], &mut finding);
