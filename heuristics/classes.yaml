@@ -170,5 +170,6 @@ rules:
     on: mixture
     if: [chosen, not fixed]
     do: seek-continuum
+    with: {depth: 0.5}
     worth: 300
-    because: "{components} components may only slice a continuum"
+    because: "{components} components may only slice a continuum, or one between each two valleys"

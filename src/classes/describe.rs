@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::classifier::{Classifier, Prediction};
@@ -190,6 +191,11 @@ pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, sums: Sums) -> 
         influences: Vec::new(),
     };
     let mut classes: Vec<Class> = sums.sizes.iter().enumerate().map(class).collect();
+    // The rows in a heap are no gaps in the rest of its column.
+    let mut known: FxHashMap<&str, usize> = FxHashMap::default();
+    for (attribute, &present) in rows.attributes.iter().zip(&sums.present) {
+        known.entry(&attribute.column).and_modify(|most| *most = present.max(*most)).or_insert(present);
+    }
     let mut columns = Vec::new();
     for (place, (attribute, moments)) in rows.attributes.iter().zip(&sums.moments).enumerate() {
         let (family, mut total) = (form.families[place], 0.0);
@@ -210,7 +216,7 @@ pub(super) fn describe(classifier: &Classifier, rows: &Rows<'_>, sums: Sums) -> 
             unit: attribute.unit.clone().filter(|_| attribute.measure.is_some()),
             family: family.to_string(),
             step: attribute.measure.as_ref().map(|measure| measure.step),
-            gaps: sums.rows - sums.present[place],
+            gaps: sums.rows - known[&*attribute.column],
             influence: total,
             overall,
         });

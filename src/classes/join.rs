@@ -54,12 +54,20 @@ pub fn classes(mixture: &Mixture, attributes: &[Attribute], patchwork: bool) -> 
     for (saddle, a, b) in links {
         let [a, b] = [a, b].map(|k| classes.iter().position(|class| class.contains(&k)).unwrap_or(0));
         let height = |class: usize| classes[class].iter().map(|&k| peaks[k]).fold(f64::MIN, f64::max);
-        if a != b && saddle >= height(a).min(height(b)) + dip.ln() {
+        // If a category is all that divides the rows, it is their classes.
+        let is_last = saddle == f64::INFINITY && classes.len() == 2;
+        if a != b && !is_last && saddle >= height(a).min(height(b)) + dip.ln() {
             let joined = classes.remove(a.max(b));
             classes[a.min(b)].extend(joined);
         }
     }
     classes
+}
+
+/// Makes one class of all that have any of these `components`.
+pub fn unite(classes: &mut Vec<Vec<usize>>, components: &[usize]) {
+    let united = classes.extract_if(.., |class| class.iter().any(|k| components.contains(k))).flatten().collect();
+    classes.push(united);
 }
 
 /// The components' geometry. Heavy tails are left aside.

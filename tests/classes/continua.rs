@@ -137,3 +137,22 @@ fn a_category_that_follows_from_another_makes_no_class() {
     }
     assert_eq!(table.is_recovered(1.0).result["left_out"][0]["column"], "county");
 }
+
+#[test]
+fn classes_that_each_hold_a_continuum_are_not_sliced() {
+    let table = Simulated::new(1500, 2, |k, random| {
+        let level = normal(random);
+        let rating = |random: &mut Random| (3.0 + 0.9 * level + 0.7 * normal(random)).round().clamp(1.0, 5.0);
+        (0..10).map(|j| if j < 2 { 4.0 * k as f64 + normal(random) } else { rating(random) }).collect()
+    });
+    table.is_recovered(0.95);
+}
+
+#[test]
+fn a_trend_over_an_even_predictor_is_one_class() {
+    let patients = Simulated::new(600, 1, |_, random| {
+        let age = f64::from(random.random_range(18..80));
+        vec![age, (100.0 + 0.6 * age + 10.0 * normal(random)).round(), 4.0 + 0.02 * age + 0.8 * normal(random)]
+    });
+    patients.is_recovered(1.0);
+}

@@ -151,3 +151,24 @@ fn a_column_from_a_curved_formula_is_named_and_slices_nothing() {
     });
     assert_eq!(people.is_recovered(0.9).result["left_out"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_taste_for_round_numbers_makes_no_class() {
+    let pressures = Simulated::new(800, 1, |_, random| {
+        let (step, shared) = (if random.random_bool(0.5) { 10.0 } else { 1.0 }, normal(random));
+        [130.0, 85.0].map(|mean| step * ((mean + 9.0 * shared + 10.0 * normal(random)) / step).round()).into()
+    });
+    let columns = pressures.is_recovered(1.0).result["columns"].clone();
+    assert!(
+        columns.as_array().unwrap().iter().all(|column| column["step"] == 10.0 && column["gaps"] == 0),
+        "{columns}"
+    );
+}
+
+#[test]
+fn far_classes_on_a_few_whole_numbers_are_no_category() {
+    for (classes, spacing, width) in [(2, 20.0, 0.8), (3, 5.0, 0.4)] {
+        let cell = |k: usize, random: &mut _| (20.0 + spacing * k as f64 + width * normal(random)).round();
+        Simulated::new(600, classes, |k, random| vec![cell(k, random), normal(random)]).is_recovered(1.0);
+    }
+}

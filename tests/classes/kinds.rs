@@ -107,7 +107,8 @@ fn a_heap_of_zeros_is_no_class() {
         let spent = if random.random_bool(0.4) { 0.0 } else { (3.0 + normal(random)).exp() };
         vec![6.0 * k as f64 + normal(random), 6.0 * k as f64 + normal(random), spent]
     });
-    table.is_recovered(0.98);
+    let columns = table.is_recovered(0.98).result["columns"].clone();
+    assert!(columns.as_array().unwrap().iter().all(|column| column["gaps"] == 0), "a zero is no gap");
 }
 
 #[test]
@@ -161,4 +162,18 @@ fn thirty_classes_of_which_some_touch_are_not_cut_short() {
     let centres: Vec<[f64; 5]> = (0..30).map(|_| [0; 5].map(|_| 4.0 * normal(&mut random))).collect();
     let table = Simulated::new(1800, 30, |k, random| centres[k].map(|centre| centre + normal(random)).into());
     assert!(agreement(&table.labels, &table.cluster(&[]).classes()) > 0.9);
+}
+
+#[test]
+fn faint_classes_outlast_the_larger_samples() {
+    for rows in [15_000, 16_000, 17_000, 18_000] {
+        let cell = |k: usize, random: &mut _| (1e3 * (1.2 * k as f64 + normal(random))).round();
+        Simulated::new(rows, 2, |k, random| (0..4).map(|_| cell(k, random)).collect()).is_recovered(0.55);
+    }
+}
+
+#[test]
+fn a_category_that_alone_divides_the_rows_is_their_classes() {
+    let table = Simulated::new(400, 2, |k, random| (0..2).map(|_| 2.2 * k as f64 + normal(random)).collect());
+    table.with("sex", |k, _| ["f", "m"][k].into()).is_recovered(0.95);
 }

@@ -8,6 +8,7 @@ mod marginal;
 mod profile;
 mod redundant;
 mod restated;
+mod rounding;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;

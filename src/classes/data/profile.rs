@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::attribute::places;
+use super::rounding::{has_islands, spike, step};
 use super::{Attribute, Coding, Measure, Reading, redundant, restated, spread_over};
 use crate::classes::Settings;
 use crate::classes::model::Family;
@@ -17,8 +18,6 @@ use crate::{Error, Result};
 const SAMPLE: usize = 2048;
 /// The most distinct numbers that may be a category, unless the user says that they are one.
 const MOST_NUMBERED_LEVELS: usize = 12;
-/// On a scale of no more values than this, no tie is sharp enough to need a term of its own.
-const FEW_VALUES: usize = 20;
 /// The commonest labels that are kept. Rarer ones are gaps.
 const MOST_LEVELS: usize = 100;
 
@@ -181,12 +180,17 @@ fn measured<'a>(column: &Column, values: &'a [f64], recorded_step: f64, told: To
         let most = if matches!(told.family, None | Some(Family::Normal)) { MOST_NUMBERED_LEVELS } else { MOST_LEVELS };
         let mut tallies = tally(&values, most);
         // In a short table, numbers are few without being shared.
-        if told.family.is_none() && tallies.len() > 2 && 2 * tallies.len() > tallies.iter().map(|one| one.1).sum() {
+        let is_sparse = tallies.len() > 2 && 2 * tallies.len() > tallies.iter().map(|one| one.1).sum();
+        if told.family.is_none() && (is_sparse || has_islands(&tallies)) {
             tallies.clear();
         }
         let is_flag = tallies.len() == 2 && matches!(told.family, None | Some(Family::Category));
         let step = || told.step.unwrap_or_else(|| step(sorted, recorded_step));
-        let measure = (!is_flag).then(|| measure(&values, sorted, step()));
+        let mut measure = (!is_flag).then(|| measure(&values, sorted, step()));
+        // Dates have no zero to be counted from.
+        if let Some(measure) = measure.as_mut().filter(|_| column.is_dates && told.family.is_none()) {
+            (measure.logarithmic, measure.counts) = (None, false);
+        }
         (tallies.len() != 1).then(|| Found {
             attribute: attribute(column, reading, &tallies, measure),
             values,
@@ -202,7 +206,7 @@ fn measured<'a>(column: &Column, values: &'a [f64], recorded_step: f64, told: To
     if sorted.is_empty() {
         return Err("it is empty");
     }
-    match spike(&sorted).filter(|_| told.family.is_none()) {
+    match spike(&sorted, recorded_step).filter(|_| told.family.is_none()) {
         None => describe(Reading::Numbers, &sorted).map(|found| vec![found]).ok_or(CONSTANT),
         Some(tie) => {
             sorted.retain(|value| *value != tie);
@@ -223,34 +227,6 @@ fn tally(values: &[f64], most: usize) -> Vec<(f64, usize)> {
     }
     tallies.sort_by(|a, b| a.0.total_cmp(&b.0));
     tallies
-}
-
-/// A value that many rows share and its neighbours do not: a true zero, a limit of detection, or a code.
-fn spike(sorted: &[f64]) -> Option<f64> {
-    let runs: Vec<&[f64]> = sorted.chunk_by(|a, b| a == b).collect();
-    let (place, longest) = runs.iter().enumerate().max_by_key(|(_, run)| run.len())?;
-    let neighbours = runs[place.saturating_sub(2)..runs.len().min(place + 3)].iter().filter(|run| run[0] != longest[0]);
-    let rival = neighbours.map(|run| run.len()).max()?;
-    let stands_out = longest.len() >= (sorted.len() / 50).max(4 + 8 * rival);
-    (runs.len() > FEW_VALUES && stands_out).then_some(longest[0])
-}
-
-/// The usual distance between tied values if ties are common, and otherwise the last digit that was recorded.
-fn step(sorted: &[f64], recorded: f64) -> f64 {
-    let tied: Vec<&[f64]> = sorted.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).collect();
-    let recorded = if recorded.is_finite() { recorded } else { 0.0 };
-    if tied.len() < 2 || 2 * tied.iter().map(|run| run.len()).sum::<usize>() < sorted.len() {
-        return recorded;
-    }
-    let mut gaps: Vec<(f64, usize)> =
-        tied.windows(2).map(|runs| (runs[1][0] - runs[0][0], runs[0].len().min(runs[1].len()))).collect();
-    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut left = gaps.iter().map(|gap| gap.1).sum::<usize>().div_ceil(3);
-    let usual = gaps.iter().find(|gap| {
-        left = left.saturating_sub(gap.1);
-        left == 0
-    });
-    usual.map(|gap| gap.0).filter(|usual| *usual > 1.5 * recorded).unwrap_or(recorded)
 }
 
 fn measure(values: &[f64], sorted: &[f64], step: f64) -> Measure {

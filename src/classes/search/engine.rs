@@ -43,6 +43,9 @@ pub struct Memory {
     pub settled_patchwork: bool,
     /// The log evidence per row for one component.
     pub one_class: Option<f64>,
+    /// The last stage's choice, and its lead per row over one component. Unlike the evidence itself, that lead is much
+    /// the same on any sample.
+    pub carried: Option<(FrameId, f64)>,
 }
 
 pub struct Search<'a> {
@@ -53,11 +56,13 @@ pub struct Search<'a> {
     pub tireless: bool,
 }
 
-pub struct Finding {
-    fits: Vec<Fit>,
-    /// Whether the task was a question, and the answer yes.
-    answer: bool,
-    work: u64,
+pub enum Finding {
+    /// Mixtures, and the work that they took.
+    Fits(Vec<Fit>, u64),
+    /// Whether valleys part the classes.
+    Parted(bool),
+    /// The sets of components that slice a continuum.
+    Continua(Vec<Vec<usize>>),
 }
 
 pub fn candidate(frames: &Frames, id: FrameId) -> &Candidate {
@@ -112,7 +117,7 @@ impl Search<'_> {
             self.retire(rival, board);
         }
         let record = self.memory.leader.map(|id| candidate(board.frames(), id)).filter(|one| one.rows == rows);
-        if components == 1 && self.memory.stage == 1 {
+        if components == 1 {
             self.memory.one_class = Some((fit.evidence / rows as f64).max(self.memory.one_class.unwrap_or(f64::MIN)));
         }
         let so_far = self.memory.one_class.map_or(0.0, |one_class| fit.evidence - one_class * rows as f64);
@@ -150,14 +155,17 @@ impl Search<'_> {
             a.mixture.components.len().cmp(&b.mixture.components.len()).then(b.evidence.total_cmp(&a.evidence))
         });
         fits.dedup_by_key(|fit| fit.mixture.components.len());
+        let rows = candidate(frames, leader).rows;
+        let one_class = self.memory.one_class.filter(|_| self.is_free()).map(|each| each * rows as f64);
         let rung = |fit: &&Fit| Rung {
             components: fit.mixture.components.len(),
-            evidence: fit.evidence,
+            evidence: match (fit.mixture.components.len(), one_class) {
+                (1, Some(one_class)) => one_class,
+                _ => fit.evidence,
+            },
             price: fit.mixture.price,
             thorough: fit.settled && (self.memory.stage > 1 || !self.is_tired()),
         };
-        let rows = candidate(frames, leader).rows;
-        let one_class = self.memory.one_class.filter(|_| self.is_free()).map(|each| each * rows as f64);
         let choice =
             one_class.and_then(|one_class| ladder::choose(&fits.iter().map(rung).collect::<Vec<_>>(), one_class, rows));
         let most = candidate(frames, leader).components;
@@ -211,26 +219,33 @@ impl Engine for Search<'_> {
         let answer = match (task.rule.action(), parent) {
             ("seek-valleys", Some(fit)) => {
                 step.fitter.rows = self.stages.rows(1);
-                step.is_parted(&fit.mixture, task.rule.setting("depth"))
+                Some(Finding::Parted(step.is_parted(&fit.mixture, task.rule.setting("depth")) == Some(true)))
             }
-            ("seek-continuum", Some(fit)) => self.is_continuum(&mut step, &fit.mixture),
+            ("seek-continuum", Some(_)) => Some(Finding::Continua(self.continua(
+                &mut step,
+                candidate(context.frames, task.frame),
+                task.rule.setting("depth"),
+            ))),
             _ => step.make(&task.rule, parent).and(None),
         };
         let fits = step.fits;
         let work = spent.into_inner() / 1000;
-        Done { finding: Finding { fits, answer: answer == Some(true), work }, work }
+        Done { finding: answer.unwrap_or(Finding::Fits(fits, work)), work }
     }
 
-    fn absorb(&mut self, task: &Task, Finding { fits, answer, work }: Finding, board: &mut Board<'_>) {
-        if task.rule.action().starts_with("seek-") {
-            board.update(task.frame, |one: &mut Candidate| match task.rule.action() {
-                "seek-valleys" => one.trial.parted = answer,
-                _ => one.trial.continuum = answer,
-            });
-            return;
-        }
+    fn absorb(&mut self, task: &Task, finding: Finding, board: &mut Board<'_>) {
+        let mut note =
+            |change: &dyn Fn(&mut Trial)| _ = board.update(task.frame, |one: &mut Candidate| change(&mut one.trial));
+        let (fits, work) = match finding {
+            Finding::Fits(fits, work) => (fits, work),
+            Finding::Parted(parted) => return note(&|trial| trial.parted = parted),
+            Finding::Continua(continua) => return note(&|trial| trial.continua.clone_from(&continua)),
+        };
         self.memory.work += work;
         self.memory.tasks += 1;
+        if let (Some((_, lead)), [fit]) = (self.memory.carried.filter(|carried| carried.0 == task.frame), &fits[..]) {
+            self.memory.one_class = Some(fit.evidence / self.stages.rows(self.memory.stage).len as f64 - lead);
+        }
         let continues = task.rule.action() == "refine";
         if continues && !fits.is_empty() && self.memory.champions.contains(&task.frame) {
             self.retire(task.frame, board);

@@ -63,7 +63,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         on_mixture("recode", &[]),
         on_mixture("weigh-tails", &[]),
         on_mixture("seek-valleys", &[setting("depth", 0.3, 0.0, 10.0)]),
-        on_mixture("seek-continuum", &[]),
+        on_mixture("seek-continuum", &[setting("depth", 0.5, 0.0, 10.0)]),
     ],
 };
 
@@ -124,7 +124,7 @@ pub struct Candidate {
 }
 
 /// What is asked of a candidate once the search is over, and the answers.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trial {
     /// Whether valleys could make it the choice.
     pub contender: bool,
@@ -132,8 +132,8 @@ pub struct Trial {
     pub parted: bool,
     /// Whether it is about to be reported.
     pub chosen: bool,
-    /// Whether rows with no classes would suit it as well.
-    pub continuum: bool,
+    /// The sets of its components that only slice a continuum.
+    pub continua: Vec<Vec<usize>>,
 }
 
 /// Where a candidate stands among the others of its stage.

@@ -6,7 +6,8 @@
 //! the classes. The choice then falls back to the last sharp drop, or to the components that bring most of the evidence.
 
 /// Classes are reported only with this much more log evidence than one class has: the best of many fits gains some by luck.
-const CONVINCING: f64 = 4.0;
+/// The second number is for each component past two.
+const CONVINCING: (f64, f64) = (4.0, 3.0);
 /// Among few rows luck counts for more, so they must also gain this much over the number of rows.
 pub const FEW_ROWS: f64 = 80.0;
 /// A drop is sharp if the gain before it is this many times the gain after.
@@ -47,7 +48,11 @@ pub fn choose(rungs: &[Rung], one_class: f64, rows: usize) -> Option<(usize, boo
         hull.push(*rung);
     }
     let peak = (given..hull.len()).max_by(|&a, &b| hull[a].evidence.total_cmp(&hull[b].evidence))?;
-    if given == 0 && hull[peak].evidence < one_class + CONVINCING.max(FEW_ROWS / rows as f64) {
+    let is_convincing = |rung: &Rung| {
+        let least = CONVINCING.0 + CONVINCING.1 * (rung.components as f64 - 2.0);
+        rung.evidence >= one_class + least.max(FEW_ROWS / rows as f64)
+    };
+    if given == 0 && !rungs.iter().any(is_convincing) {
         return Some((1, true));
     }
     let price = hull[peak].price;

@@ -177,6 +177,10 @@ fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
     let settled_patchwork = memory.patchwork && is_hopeless;
     let others = [memory.leader, search.best(frames, |one| one.correlated)].into_iter().flatten();
     let finalists: Vec<FrameId> = chosen.into_iter().chain(others.filter(|_| !is_last && !settled_patchwork)).collect();
+    let lead = |(id, one_class): (FrameId, f64)| {
+        let one = candidate(frames, id);
+        (id, (one.evidence / one.rows as f64 - one_class).max(0.0))
+    };
     search.memory = Memory {
         stage: memory.stage + 1,
         leader: chosen,
@@ -185,6 +189,7 @@ fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
         doubted: memory.patchwork.then(|| components(chosen)),
         settled_patchwork,
         one_class: memory.one_class,
+        carried: chosen.zip(memory.one_class).map(lead),
         ..Memory::default()
     };
     for id in finalists {

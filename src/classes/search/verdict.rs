@@ -10,14 +10,16 @@ use super::frames::Candidate;
 use super::ladder::{FEW_ROWS, LUCKY};
 use super::moves::Move;
 use crate::agenda::Agenda;
+use crate::classes::em::Fit;
 use crate::classes::join;
-use crate::classes::model::Mixture;
 use crate::frames::{FrameId, Frames};
 
 /// Valleys may bring a mixture with this many components more than the favourite, or this many fewer than the leader.
 const REACH: (usize, usize) = (6, 3);
 /// The rows that a sample must expect of a component to speak for it.
 const FEWEST_ROWS: f64 = 5.0;
+/// The most cells of a second sample on which a continuum is confirmed.
+const MOST_CELLS: usize = 1_000_000;
 
 /// What decided the number of classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,10 +48,14 @@ pub struct Verdict {
 impl Search<'_> {
     /// What to report.
     pub fn verdict(&self, frames: &Frames) -> Option<Verdict> {
-        let verdict = self.by_valleys(frames)?;
+        let mut verdict = self.by_valleys(frames)?;
         let Candidate { trial, components, .. } = candidate(frames, verdict.id);
-        if trial.continuum || (verdict.classes.len() == 1 && *components > 1) {
-            return Some(Verdict { classes: vec![verdict.classes.concat()], grounds: Grounds::Continuum, ..verdict });
+        for continuum in &trial.continua {
+            join::unite(&mut verdict.classes, continuum);
+            verdict.grounds = Grounds::Patches;
+        }
+        if verdict.classes.len() == 1 && *components > 1 {
+            verdict.grounds = Grounds::Continuum;
         }
         Some(verdict)
     }
@@ -71,21 +77,37 @@ impl Search<'_> {
         chosen.is_some() || !contenders.is_empty()
     }
 
-    /// Tries `mixture` against a continuum on the first two samples, unless they may lack one of its components.
-    pub fn is_continuum<'a>(&'a self, step: &mut Move<'a>, mixture: &Mixture) -> Option<bool> {
-        let samples = self.stages.samples.len();
-        let last = (samples + usize::from(self.problem.rows.away.is_none())).min(2);
+    /// The sets of components that slice a continuum: all of them, or those that no valley of this `depth` parts. A set
+    /// must seem one on each of the first two samples.
+    pub fn continua<'a>(&'a self, step: &mut Move<'a>, one: &Candidate, depth: f64) -> Vec<Vec<usize>> {
+        let Some(Fit { mixture, .. }) = &one.fit else { return Vec::new() };
+        let (samples, patchwork) = (self.stages.samples.len(), self.memory.patchwork);
+        let is_affordable = |stage: &usize| {
+            let rows = self.stages.rows(*stage);
+            rows.away.is_none() && (*stage == 1 || rows.len * rows.attributes.len() <= MOST_CELLS)
+        };
+        let last = (1..=2.min(samples + 1)).take_while(is_affordable).count();
         let is_seen = |weight: f64| weight * self.stages.rows(last).len as f64 >= FEWEST_ROWS;
-        if last <= samples && !self.memory.patchwork && !mixture.components.iter().all(|one| is_seen(one.weight)) {
-            return None;
+        if last == 0 || (last <= samples && !patchwork && !mixture.components.iter().all(|one| is_seen(one.weight))) {
+            return Vec::new();
         }
-        for stage in 1..=last {
-            step.fitter.rows = self.stages.rows(stage);
-            if !step.is_continuum(mixture, self.memory.patchwork)? {
-                return Some(false);
-            }
+        let all: Vec<usize> = (0..mixture.components.len()).collect();
+        let holds = |step: &mut Move<'a>, set: &[usize]| {
+            (1..=last).all(|stage| {
+                step.fitter.rows = self.stages.rows(stage);
+                // Where the evidence peaks at this very mixture, two of its components may be classes that touch.
+                let is_patchwork = patchwork && (set.len() == all.len() || !one.standing.leading);
+                step.is_continuum(mixture, set, is_patchwork) == Some(true)
+            })
+        };
+        if holds(step, &all) {
+            return vec![all];
         }
-        Some(last > 0)
+        step.fitter.rows = self.stages.rows(1);
+        let mut sets =
+            (patchwork && !one.trial.parted).then(|| step.ranges(mixture, depth)).flatten().unwrap_or_default();
+        sets.retain(|set| (2..all.len()).contains(&set.len()) && holds(step, set));
+        sets
     }
 
     fn read(&self, frames: &Frames, id: FrameId, grounds: Grounds) -> Option<Verdict> {

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::agenda::Stop;
 use crate::classes::{Class, ColumnModel, Grounds, Influence, Report, Values};
-use crate::table::Table;
+use crate::table::{Table, written_date};
 use crate::text::{counted, listed, significant};
 
 /// The most lines of each kind. `--json` has them all.
@@ -21,12 +21,12 @@ const CLOSE: f64 = 5.0;
 pub fn report(table: &Table, report: &Report, explain: bool) -> String {
     let mut parts = vec![table.summary(), headline(table, report)];
     if report.classes > 1 {
-        parts.extend(report.profiles.iter().take(CLASSES).map(|class| profile(class, report)));
+        parts.extend(report.profiles.iter().take(CLASSES).map(|class| profile(table, class, report)));
         if let Some(rest) = report.profiles.get(CLASSES..).filter(|rest| !rest.is_empty()) {
             parts.push(format!("The other classes have {} rows.", listed(rest.iter().map(|class| class.rows))));
         }
     }
-    parts.extend([columns(report), evidence(report), unusual(report)]);
+    parts.extend([columns(table, report), evidence(report), unusual(report)]);
     if explain {
         let steps = report
             .derivation
@@ -72,7 +72,7 @@ fn headline(table: &Table, report: &Report) -> String {
     text
 }
 
-fn profile(class: &Class, report: &Report) -> String {
+fn profile(table: &Table, class: &Class, report: &Report) -> String {
     let parts = if class.components > 1 { format!(", made of {} components", class.components) } else { String::new() };
     let heading = format!(
         "Class {}: {} ({}), {} sure on average, strength {}{parts}",
@@ -84,7 +84,7 @@ fn profile(class: &Class, report: &Report) -> String {
     );
     let line = |influence: &Influence| {
         let column = report.columns.iter().find(|column| column.column == influence.column)?;
-        let (within, overall) = contrast(&influence.within, column);
+        let (within, overall) = contrast(table, &influence.within, column);
         Some(vec![
             influence.column.clone(),
             within,
@@ -92,12 +92,13 @@ fn profile(class: &Class, report: &Report) -> String {
             format!("influence {:.2}", influence.influence),
         ])
     };
-    let telling = class.influences.iter().take(INFLUENCES).filter(|one| one.influence >= LEAST_INFLUENCE);
+    let telling = class.influences.iter().take_while(|one| one.influence >= LEAST_INFLUENCE).count();
+    let telling = class.influences.iter().take(telling.clamp(1, INFLUENCES));
     aligned(&heading, telling.filter_map(line).collect(), &[])
 }
 
 /// A column within a class and in the whole table. Of a category it shows the level that the class favours most.
-fn contrast(within: &Values, column: &ColumnModel) -> (String, String) {
+fn contrast(table: &Table, within: &Values, column: &ColumnModel) -> (String, String) {
     let numbers = |mean: f64, deviation: f64| {
         let unit = column.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
         let step = column.step.unwrap_or(0.0);
@@ -107,6 +108,10 @@ fn contrast(within: &Values, column: &ColumnModel) -> (String, String) {
             digits if digits >= 1.0 => significant(value, digits.min(15.0) as usize),
             _ => "0".to_owned(),
         };
+        if table.columns.iter().any(|own| own.is_dates && own.name == column.column) {
+            let day = if deviation > 2.0 { mean.round() } else { mean };
+            return format!("{} ± {} days", written_date(day), shown(deviation));
+        }
         format!("{} ± {}{unit}", shown(mean), shown(deviation))
     };
     match (within, &column.overall) {
@@ -123,18 +128,24 @@ fn contrast(within: &Values, column: &ColumnModel) -> (String, String) {
     }
 }
 
-fn columns(report: &Report) -> String {
+fn columns(table: &Table, report: &Report) -> String {
     let (irrelevant, relevant): (Vec<_>, Vec<_>) =
         report.columns.iter().partition(|column| column.family == "irrelevant");
     let line = |column: &&ColumnModel| {
         let is_coarse =
             |step: &f64| matches!(column.overall, Values::Numbers { deviation, .. } if 100.0 * step > deviation);
-        let step = column.step.filter(is_coarse).map(|step| format!("in steps of {}", significant(step, 3)));
+        let step = column.step.filter(is_coarse).map(|step| format!("resolution {}", significant(step, 3)));
         let notes: Vec<String> =
             step.into_iter().chain((column.gaps > 0).then(|| counted(column.gaps, "gap"))).collect();
-        vec![column.column.clone(), format!("{:.2}", column.influence), column.family.clone(), notes.join(", ")]
+        let summary = match &column.overall {
+            _ if report.classes > 1 => format!("{:.2}", column.influence),
+            Values::Levels { levels } => counted(levels.len(), "level"),
+            numbers => contrast(table, numbers, column).0,
+        };
+        vec![column.column.clone(), summary, column.family.clone(), notes.join(", ")]
     };
-    let mut text = aligned("Columns, by influence", relevant.iter().take(COLUMNS).map(line).collect(), &[1]);
+    let heading = if report.classes > 1 { "Columns, by influence" } else { "Columns" };
+    let mut text = aligned(heading, relevant.iter().take(COLUMNS).map(line).collect(), &[1]);
     if relevant.len() > COLUMNS {
         text += &format!("\n  and {} more", relevant.len() - COLUMNS);
     }
@@ -198,11 +209,8 @@ fn unusual(report: &Report) -> String {
             outlier.into(),
         ]
     };
-    aligned(
-        "Most unusual rows",
-        report.unusual.iter().take(UNUSUAL).filter(|row| row.surprise >= 0.0).map(line).collect(),
-        &[],
-    )
+    let lines: Vec<_> = report.unusual.iter().take(UNUSUAL).filter(|row| row.surprise >= 0.0).map(line).collect();
+    if lines.is_empty() { String::new() } else { aligned("Most unusual rows", lines, &[]) }
 }
 
 /// A heading over indented lines of cells in columns. Those in `right` are set flush right.

@@ -15,50 +15,76 @@ use crate::classes::model::{Family, Form, Mixture};
 /// The nearest classes from which each must be parted.
 const NEIGHBOURS: usize = 3;
 /// Among more classes than this, some will touch by chance: one pair may for every two more.
-const FEW_CLASSES: usize = 7;
+const FEW_CLASSES: usize = 9;
 /// The density is measured at this many steps between the classes, by a kernel whose width is this share of the way.
 const PROFILE: (usize, f64) = (20, 0.125);
 /// About this many standard errors are taken off a valley's depth, so that few rows need a deeper one.
 const DOUBT: f64 = 0.25;
+/// A step is coarse if it is this share of its column's width.
+const COARSE: f64 = 0.3;
 
 impl<'a> Move<'a> {
     /// Whether the log density falls by `depth` between neighbouring classes. `None` if it cannot be told.
     pub fn is_parted(&mut self, mixture: &Mixture, depth: f64) -> Option<bool> {
-        let rows = self.fitter.rows;
+        let classes = join::classes(mixture, self.fitter.rows.attributes, false);
+        let spared = classes.len().saturating_sub(FEW_CLASSES) / 2;
+        Some(classes.len() > 1 && self.touching(mixture, &classes, depth, spared + 1)?.len() <= spared)
+    }
+
+    /// The sets of components between which no valley is `depth` deep.
+    pub fn ranges(&mut self, mixture: &Mixture, depth: f64) -> Option<Vec<Vec<usize>>> {
+        let mut ranges = join::apart(mixture);
+        for (a, b) in self.touching(mixture, &join::apart(mixture), depth, usize::MAX)? {
+            join::unite(&mut ranges, &[a, b]);
+        }
+        Some(ranges)
+    }
+
+    /// Up to `most` pairs of neighbouring classes with no such valley between them.
+    fn touching(
+        &mut self,
+        mixture: &Mixture,
+        classes: &[Vec<usize>],
+        depth: f64,
+        most: usize,
+    ) -> Option<Vec<(usize, usize)>> {
         let points = Embedding::with_gaps_at(f64::NAN, &self.blurred(), &self.graded(&mixture.form)?).points;
         if !(1..=MOST_CORRELATED).contains(&points.ncols()) {
             return None;
         }
-        let classes = join::classes(mixture, rows.attributes, false);
-        let memberships = self.fitter.scores(mixture)?.memberships;
-        let mut members = vec![Vec::new(); classes.len()];
-        for row in (0..rows.len).filter(|&row| memberships.outlier[row] < 0.5) {
-            let weight = |class: usize| classes[class].iter().map(|&k| memberships.weights[k][row]).sum::<f64>();
-            members[(0..classes.len()).max_by(|&a, &b| weight(a).total_cmp(&weight(b)))?].push(row);
-        }
+        let members = self.holders(mixture, classes)?;
         self.fitter.charge(20 * points.len());
-        let mut spared = classes.len().saturating_sub(FEW_CLASSES) / 2;
-        for (a, b) in neighbours(&points, &members) {
-            self.fitter.control.halted().is_none().then_some(())?;
+        let touches = |&(a, b): &(usize, usize)| {
             // Both classes are thinned alike, since the valley depends on their sizes.
             let both = [&members[a][..], &members[b][..]].concat();
             let kept = spread_over(both.len(), 1500);
             let first = kept.partition_point(|&place| place < members[a].len());
             let pair = points.select_rows(kept.iter().map(|&place| &both[place]));
             self.fitter.charge(pair.len() * (10 + pair.ncols() / 3) + 200 * pair.nrows());
-            if discriminant(pair, first).is_none_or(|positions| valley(&positions, first) < depth) {
-                let Some(left) = spared.checked_sub(1) else { return Some(false) };
-                spared = left;
-            }
-        }
-        Some(classes.len() > 1)
+            discriminant(pair, first).is_none_or(|positions| valley(&positions, first) < depth)
+        };
+        let is_running = || self.fitter.control.halted().is_none();
+        let pairs = neighbours(&points, &members).into_iter().take_while(|_| is_running());
+        Some(pairs.filter(touches).take(most).collect()).filter(|_| is_running())
     }
 
-    /// The rows with each number spread over its step, or there would be a valley between any two rounded values.
+    /// The rows that most probably belong to each class. Outliers are in none.
+    pub(super) fn holders(&self, mixture: &Mixture, classes: &[Vec<usize>]) -> Option<Vec<Vec<usize>>> {
+        let memberships = self.fitter.scores(mixture)?.memberships;
+        let mut members = vec![Vec::new(); classes.len()];
+        for row in (0..self.fitter.rows.len).filter(|&row| memberships.outlier[row] < 0.5) {
+            let weight = |class: usize| classes[class].iter().map(|&k| memberships.weights[k][row]).sum::<f64>();
+            members[(0..classes.len()).max_by(|&a, &b| weight(a).total_cmp(&weight(b)))?].push(row);
+        }
+        Some(members)
+    }
+
+    /// The rows with each coarse number spread over its step, or there would be a valley between any two rounded values.
     fn blurred(&mut self) -> Rows<'a> {
         let rows = self.fitter.rows;
         let blur = |(place, attribute): (usize, &Attribute)| {
-            let step = attribute.measure.as_ref().map_or(0.0, |measure| measure.step);
+            let coarse = attribute.measure.as_ref().filter(|measure| measure.step > COARSE * measure.linear.width);
+            let step = coarse.map_or(0.0, |measure| measure.step);
             rows.column(place).iter().map(|value| value + step * self.random.random::<f64>()).collect()
         };
         Rows::new(rows.attributes, rows.len, rows.attributes.iter().enumerate().map(blur).collect())

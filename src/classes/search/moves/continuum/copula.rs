@@ -5,6 +5,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::basis::centred;
 use crate::agenda::Control;
 use crate::random::Random;
 
@@ -45,8 +46,7 @@ impl Copula {
     /// For each column, the row whose value each row takes. Gaps stay where they are. Needs more rows than columns.
     pub fn shuffle(&self, random: &mut Random, control: &Control) -> Option<Vec<Vec<usize>>> {
         let (rows, size) = self.scores.shape();
-        let mut noise: DMatrix<f64> = DMatrix::from_fn(rows, size, |_, _| random.sample(StandardNormal));
-        noise.column_iter_mut().for_each(|mut column| column.add_scalar_mut(-column.mean()));
+        let noise = centred(DMatrix::from_fn(rows, size, |_, _| random.sample(StandardNormal)));
         let whitener = (noise.transpose() * &noise).cholesky()?.l().try_inverse()?.transpose();
         let wanted = self.scores.transpose() * &self.scores;
         let (mut hidden, mut donors) = (wanted.clone(), Vec::new());

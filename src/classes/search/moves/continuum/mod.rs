@@ -3,25 +3,28 @@
 //! Components gain evidence from any shape that one component lacks: skew, ceilings, ratings that share a trait. So the
 //! rows are given a twin that has no classes by construction, but keeps each axis's values and the correlations of their
 //! ranks. If the mixture fits the twin as well as it fits the rows, and each axis has one hump, it has found no class.
-//! The axes are the columns, or else the principal axes of the reals, where a skewed common factor stands alone.
+//! The axes are the columns, or else those of a `basis`, where a skewed common factor or an even predictor stands alone.
 
+mod basis;
 mod copula;
 mod humps;
 
 use std::borrow::Cow;
 
 use nalgebra::DMatrix;
+use rand::RngExt;
 
+use self::basis::Basis;
 use self::copula::{Copula, ROUNDS};
 use super::{MOST_CORRELATED, Move};
-use crate::classes::data::{Coding, Reading, Rows};
+use crate::classes::data::{Reading, Rows};
 use crate::classes::em::{Fitter, Limits};
 use crate::classes::model::{Family, Form, Mixture};
 
 /// Twins are drawn until they have this many rows in all, but no more than this many times.
 const TWINS: (usize, usize) = (3000, 6);
 /// A mixture was searched for on the rows and not on their twin, so it may lead there by this share of its components'
-/// prices: for twins on the columns, and on the principal axes...
+/// prices: for twins on the columns, and on other axes...
 const SLACK: (f64, f64) = (0.4, 0.15);
 /// ...but by no more than this for each row.
 const MOST_SLACK: f64 = 0.12;
@@ -40,18 +43,23 @@ struct Axis {
     is_measured: bool,
 }
 
-/// The principal axes of some reals.
-struct Rotation {
-    reals: Vec<(usize, Coding)>,
-    /// The rows' positions on the axes.
-    positions: DMatrix<f64>,
-    /// What turns positions into coded values.
-    back: DMatrix<f64>,
-}
-
 impl Move<'_> {
-    /// Whether a twin with no classes is as good a case for `mixture` as the rows are. `None` if it cannot be told.
-    pub fn is_continuum(&mut self, mixture: &Mixture, patchwork: bool) -> Option<bool> {
+    /// Whether this `set` of components slices a continuum, judged on its own rows. `None` if it cannot be told.
+    pub fn is_continuum(&mut self, mixture: &Mixture, set: &[usize], patchwork: bool) -> Option<bool> {
+        let others: Vec<usize> = (0..mixture.components.len()).filter(|k| !set.contains(k)).collect();
+        if others.is_empty() {
+            return self.has_twin(mixture, patchwork);
+        }
+        let own = Some(self.holders(mixture, &[set.to_vec(), others])?.swap_remove(0)).filter(|own| !own.is_empty())?;
+        let rows = self.fitter.rows.select(&own);
+        let part =
+            Mixture { components: set.iter().map(|&k| mixture.components[k].clone()).collect(), ..mixture.clone() };
+        let (fitter, random) = (Fitter { rows: &rows, ..self.fitter }, crate::random::stream(self.random.random(), 0));
+        Move { fitter, random, fits: Vec::new(), ..*self }.has_twin(&part, patchwork)
+    }
+
+    /// Whether a twin with no classes is as good a case for `mixture` as the rows are.
+    fn has_twin(&mut self, mixture: &Mixture, patchwork: bool) -> Option<bool> {
         let (rows, form, count) = (self.fitter.rows, &mixture.form, mixture.components.len());
         let weights = self.fitter.scores(mixture)?.memberships.weights;
         let evidence = settle(self.fitter, mixture)?;
@@ -59,15 +67,18 @@ impl Move<'_> {
         let gain = evidence - (0..rows.attributes.len()).map(|place| rows.alone(place).evidence()).sum::<f64>();
         // Two or three slices of a continuum are much like two or three classes. After a sharp peak, classes they stay.
         let doubt = if patchwork { 1.0 } else { (0.5 * (count as f64 - 2.0)).min(1.0) };
-        for (is_rotated, share) in [(false, SLACK.0), (true, SLACK.1)] {
-            let rotation = if is_rotated { Some(Rotation::new(rows, form)?) } else { None };
-            let axes = axes(rows, form, &weights, rotation.as_ref());
+        for maker in [None, Some(Basis::principal as fn(_, _) -> _), Some(Basis::residual)] {
+            let (basis, share) = match maker {
+                Some(maker) => (Some(maker(rows, form)?), SLACK.1),
+                None => (None, SLACK.0),
+            };
+            let axes = axes(rows, form, &weights, basis.as_ref());
             if !(1..=MOST_CORRELATED.min(rows.len / 3)).contains(&axes.len()) {
                 return None;
             }
             let slices = if form.structure.correlated { 0.0 } else { SLICES * gain };
             let slack = doubt * (share * prices).min(MOST_SLACK * rows.len as f64).max(slices);
-            let lead = evidence - self.twins_evidence(mixture, &axes, rotation.as_ref(), evidence - slack - prices)?;
+            let lead = evidence - self.twins_evidence(mixture, &axes, basis.as_ref(), evidence - slack - prices)?;
             if lead < slack + LUCK {
                 let excess = self.excess(&axes, form, &weights)?;
                 if if doubt > 0.0 { lead < slack && excess < 2.0 * LUCK } else { lead + excess < -LEVEL } {
@@ -95,7 +106,7 @@ impl Move<'_> {
         &mut self,
         mixture: &Mixture,
         axes: &[Axis],
-        rotation: Option<&Rotation>,
+        basis: Option<&Basis>,
         hopeless: f64,
     ) -> Option<f64> {
         let (rows, mut evidences) = (self.fitter.rows, Vec::new());
@@ -104,7 +115,7 @@ impl Move<'_> {
             && evidences.first().is_none_or(|first| *first > hopeless)
         {
             self.fitter.charge(ROUNDS * axes.len() * (rows.len * (40 + axes.len() / 4) + 8 * axes.len().pow(2)));
-            let twin = twin(rows, axes, &copula.shuffle(&mut self.random, self.fitter.control)?, rotation);
+            let twin = twin(rows, axes, &copula.shuffle(&mut self.random, self.fitter.control)?, basis);
             evidences.push(settle(Fitter { rows: &twin, ..self.fitter }, mixture)?);
         }
         Some(evidences.iter().sum::<f64>() / evidences.len() as f64)
@@ -119,14 +130,14 @@ fn settle(fitter: Fitter<'_>, mixture: &Mixture) -> Option<f64> {
     fitter.control.halted().is_none().then_some(fit.evidence)
 }
 
-/// The principal axes, if there are any, and then each other column that matters.
-fn axes(rows: &Rows<'_>, form: &Form, weights: &[Vec<f64>], rotation: Option<&Rotation>) -> Vec<Axis> {
-    let principal = rotation.iter().flat_map(|rotation| rotation.positions.as_slice().chunks(rows.len));
+/// The axes of the `basis`, if there is one, and then each other column that matters.
+fn axes(rows: &Rows<'_>, form: &Form, weights: &[Vec<f64>], basis: Option<&Basis>) -> Vec<Axis> {
+    let own = basis.iter().flat_map(|basis| basis.positions.as_slice().chunks(rows.len));
     let mut axes: Vec<Axis> =
-        principal.map(|values| Axis { places: Vec::new(), values: values.to_vec(), is_measured: true }).collect();
+        own.map(|values| Axis { places: Vec::new(), values: values.to_vec(), is_measured: true }).collect();
     for place in form.reals().chain(form.discrete()) {
-        let is_rotated = rotation.is_some_and(|rotation| rotation.reals.iter().any(|real| real.0 == place));
-        if is_rotated || axes.iter().any(|axis| axis.places.contains(&place)) {
+        let is_in_basis = basis.is_some_and(|basis| basis.reals.iter().any(|real| real.0 == place));
+        if is_in_basis || axes.iter().any(|axis| axis.places.contains(&place)) {
             continue;
         }
         // A heap and the other values of its column go together.
@@ -168,41 +179,18 @@ fn grade(labels: &mut [f64], levels: usize, weights: &[Vec<f64>]) {
 }
 
 /// The rows with each axis's values dealt out anew.
-fn twin<'a>(rows: &'a Rows<'a>, axes: &[Axis], donors: &[Vec<usize>], rotation: Option<&Rotation>) -> Rows<'a> {
+fn twin<'a>(rows: &'a Rows<'a>, axes: &[Axis], donors: &[Vec<usize>], basis: Option<&Basis>) -> Rows<'a> {
     let mut columns: Vec<Cow<'a, [f64]>> = (0..rows.attributes.len()).map(|place| rows.column(place).into()).collect();
     for (axis, donors) in axes.iter().zip(donors) {
         for &place in &axis.places {
             columns[place] = donors.iter().map(|&donor| rows.column(place)[donor]).collect();
         }
     }
-    if let Some(Rotation { reals, positions, back }) = rotation {
-        let coded = DMatrix::from_fn(rows.len, reals.len(), |row, j| positions[(donors[j][row], j)]) * back;
-        for (&(place, coding), coded) in reals.iter().zip(coded.column_iter()) {
+    if let Some(basis) = basis {
+        for (&(place, coding), coded) in basis.reals.iter().zip(basis.dealt(donors).column_iter()) {
             let cells = coded.iter().zip(rows.column(place));
             columns[place] = cells.map(|(&coded, old)| if old.is_nan() { *old } else { coding.value(coded) }).collect();
         }
     }
     Rows::new(rows.attributes, rows.len, columns)
-}
-
-impl Rotation {
-    /// The axes of the reals that have few gaps, each scaled by what the others leave unexplained.
-    fn new(rows: &Rows<'_>, form: &Form) -> Option<Self> {
-        let is_whole = |place: &usize| 20 * rows.gaps(*place) <= rows.len;
-        let coded = |place: usize| (place, rows.attributes[place].coding(form.families[place]));
-        let reals: Vec<(usize, Coding)> = form.reals().filter(is_whole).map(coded).collect();
-        if !(2..=MOST_CORRELATED).contains(&reals.len()) {
-            return None;
-        }
-        let points = DMatrix::from_fn(rows.len, reals.len(), |row, j| match rows.column(reals[j].0)[row] {
-            gap if gap.is_nan() => 0.0,
-            value => reals[j].1.code(value),
-        });
-        let centre = points.row_mean();
-        let scatter = points.transpose() * &points - centre.transpose() * &centre * rows.len as f64;
-        let sharpness = scatter.clone().cholesky()?.inverse().diagonal().map(f64::sqrt);
-        let (scale, unscale) = (DMatrix::from_diagonal(&sharpness), DMatrix::from_diagonal(&sharpness.map(f64::recip)));
-        let axes = (&scale * scatter * &scale).try_symmetric_eigen(1e-9, 10_000)?.eigenvectors;
-        Some(Self { reals, positions: points * (scale * &axes), back: axes.transpose() * unscale })
-    }
 }
