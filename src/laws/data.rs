@@ -97,6 +97,11 @@ impl<'a> Data<'a> {
             sample,
         };
         data.names = data.names_in(Style::Text).into();
+        // Degrees are priced on their own.
+        let scale = |unit: &Unit| unit.scale().filter(|_| !unit.is_degrees()).map(f64::ln);
+        let scales =
+            (0..data.names.len()).map(|column| data.column(column).unit.as_ref().and_then(scale).unwrap_or(0.0));
+        data.prices.scales = scales.collect();
         data.prices.has_degrees = data.sample.rows.series.iter().any(|series| series.radians != 1.0);
         for (column, &start) in data
             .sample

@@ -4,6 +4,7 @@
 mod common;
 
 mod advice;
+mod lookalikes;
 mod measured;
 mod running;
 mod simulated;

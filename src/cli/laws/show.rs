@@ -164,6 +164,9 @@ fn constants(fitted: &[Fitted], is_exact: bool) -> impl Iterator<Item = String> 
 
 /// The value to the place of its error's second digit.
 fn with_error(value: f64, error: f64) -> String {
+    if value == 1.0 && error == 0.0 {
+        return "1 (the reference)".to_owned();
+    }
     let digits = value.abs().log10().floor() - error.log10().floor() + 2.0;
     format!("{} ± {}", significant(value, digits.clamp(2.0, 12.0) as usize), significant(error, 2))
 }

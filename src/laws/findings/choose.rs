@@ -1,6 +1,7 @@
 //! The one formula to report for a column.
 
-use super::doubts::{only_drifts, orders_rows};
+use super::aliases::{is_aliased, misses_its_cycle};
+use super::doubts::{only_drifts, orders_rows, originals};
 use crate::frames::{FrameId, Frames};
 use crate::laws::fit::{Meter, Scored};
 use crate::laws::formula::{Base, Nice, Sum, Term};
@@ -16,8 +17,11 @@ const FINE_SCATTER: f64 = 3e-3;
 const LEAST_TRUST: f64 = 8.0;
 /// A formula with a pattern left is a law only up to this searched size, and no inexact one is past twice this.
 const PLAIN_BITS: f64 = 45.0;
+/// What freeing a number saves if it then moves by two standard errors.
+const TWO_ERRORS_BITS: f64 = 2.0 / std::f64::consts::LN_2;
 
 /// A formula, and how it stands.
+#[derive(Clone)]
 pub struct Choice<'a> {
     pub frame: FrameId,
     /// As the search scored it.
@@ -25,7 +29,7 @@ pub struct Choice<'a> {
     /// Scored on all the rows of the sample.
     pub scored: Scored,
     pub is_patterned: bool,
-    /// Whether it owes its fit to corrections or to drift, and not to having the right form.
+    /// Whether it owes its fit to corrections, drift or a cycle, and not to having the right form.
     pub is_patchwork: bool,
 }
 
@@ -43,6 +47,19 @@ impl<'a> Choice<'a> {
         let formula = as_polynomial(searched).unwrap_or_else(|| searched.formula.clone());
         let scored = problem.assess(formula, searched.residuals.noise, &searched.residuals.aside)?;
         Some(Self { frame, searched, scored, is_patterned: false, is_patchwork: false })
+    }
+
+    /// A product of powers with its numbers fitted, if that is clearly closer. A trend has no claim to simple numbers.
+    pub fn into_trend(self, search: &Search, meter: &Meter) -> Self {
+        let (data, Scored { formula, residuals, target, .. }) = (search.data, &self.scored);
+        let problem = data.problem(&search.targets[target].outcome, data.sample.rows.count(), meter);
+        let is_product = formula.terms.len() == 1 && formula.sums().len() == 1;
+        let loose = is_product.then(|| problem.assess(formula.loosened(), residuals.noise, &residuals.aside)).flatten();
+        let least_gain = TWO_ERRORS_BITS * formula.columns().len() as f64;
+        match loose.filter(|loose| loose.is_proper && loose.residuals.bits < residuals.bits - least_gain) {
+            Some(scored) => Self { scored, ..self },
+            None => self,
+        }
     }
 }
 
@@ -85,7 +102,21 @@ fn as_polynomial(scored: &Scored) -> Option<Sum> {
 /// The formulas of a target that could be reported, in order of size.
 pub fn reportable<'a>(search: &Search, target: &Target, frames: &'a Frames) -> Vec<(FrameId, &'a Scored)> {
     let scored = target.formulas().filter_map(|id| Some((id, &frames[id].get::<FormulaFrame>()?.scored)));
-    scored.filter(|(_, own)| own.is_proper && search.data.grammar.allows(&own.formula)).collect()
+    let (grammar, rows) = (&search.data.grammar, &search.data.sample.rows);
+    scored
+        .filter(|(_, own)| {
+            own.is_proper && grammar.allows(&own.formula) && !is_aliased(&own.formula, rows, &target.outcome.values)
+        })
+        .collect()
+}
+
+/// Whether the target's best formula beats chance, and cannot be reported because of its wave.
+pub fn is_led_by_an_alias(search: &Search, target: &Target, frames: &Frames) -> bool {
+    let scored = target.formulas().filter_map(|id| Some(&frames[id].get::<FormulaFrame>()?.scored));
+    let best = scored.min_by(|a, b| a.bits.total_cmp(&b.bits));
+    best.is_some_and(|best| {
+        beats_chance(search, best) && is_aliased(&best.formula, &search.data.sample.rows, &target.outcome.values)
+    })
 }
 
 /// Chooses among the formulas that beat chance and have none of the columns `barred`.
@@ -102,6 +133,16 @@ pub fn choose<'a>(
     formulas.retain(|(_, own)| {
         beats_chance(search, own) && own.formula.columns().iter().all(|column| !barred.contains(column))
     });
+    let has_copies = originals(&data.sample.rows, &[target.outcome.column]).is_some();
+    let originals = |own: &Scored| {
+        has_copies.then(|| originals(&data.sample.rows, &[own.formula.columns(), vec![own.target]].concat()))?
+    };
+    // Copies test nothing, so they must not let a formula pass through every point that there is.
+    let numbers = |own: &Sum| {
+        own.all_terms().filter(|(.., term)| term.coefficient.free).count()
+            + own.all_factors().filter(|own| own.exponent.free).count()
+    };
+    formulas.retain(|(_, own)| originals(own).is_none_or(|count| 2 * numbers(&own.formula) <= count));
     let best = formulas.iter().map(|own| own.1).min_by(|a, b| a.bits.total_cmp(&b.bits))?;
     let searched_size = |scored: &Scored| data.prices.searched_size(&scored.formula);
     let is_overgrown = |scored: &Scored| !scored.residuals.is_exact && searched_size(scored) > 2.0 * PLAIN_BITS;
@@ -114,7 +155,9 @@ pub fn choose<'a>(
     // pay for a term that follows the bend.
     let is_symmetric = data.target.is_none() || target.inputs.len() == 1;
     let most_trust = if is_symmetric && !best.residuals.is_exact { MOST_SYMMETRIC_TRUST } else { rows };
-    let trust = (if is_systematic { rows.sqrt().max(LEAST_TRUST) } else { most_trust } / rows).min(1.0);
+    let distinct = originals(best).filter(|_| !best.residuals.is_exact).map_or(rows, |count| count as f64);
+    let most_trust = if is_systematic { rows.sqrt().max(LEAST_TRUST) } else { most_trust };
+    let trust = (most_trust.min(distinct) / rows).min(1.0);
     // Real measurements have small systematic errors, which a short table cannot tell from a further term of the law.
     let doubted_rows = rows - (rows * rows / (rows + 60.0)).max(3.0).min(rows);
     let surcharge = |scored: &Scored| {
@@ -138,11 +181,13 @@ pub fn choose<'a>(
     if !orders_rows(problem, &choice.scored) {
         return None;
     }
-    let only_drifts = only_drifts(problem, &choice.scored);
-    let is_patterned = only_drifts || bench.pattern(searched) > 0.0;
+    let is_spurious = only_drifts(problem, &choice.scored)
+        || (!searched.residuals.is_exact
+            && misses_its_cycle(&searched.formula, &data.sample.rows, &target.outcome.values));
+    let is_patterned = is_spurious || bench.pattern(searched) > 0.0;
     // Where patching gets far closer, the rows are precise enough to show that this is not their form.
     let is_outdone = is_systematic && target.scatter(best) < 0.01 * target.scatter(searched);
     let is_patchwork =
-        only_drifts || is_overgrown(searched) || (is_patterned && (is_outdone || searched_size(searched) > PLAIN_BITS));
+        is_spurious || is_overgrown(searched) || (is_patterned && (is_outdone || searched_size(searched) > PLAIN_BITS));
     Some(Choice { is_patterned, is_patchwork, ..choice })
 }

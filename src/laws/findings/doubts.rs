@@ -1,11 +1,20 @@
 //! Tests that description length does not make. It takes the rows as independent, and their values as continuous.
 
-use crate::laws::fit::{Problem, Scored, ranks};
+use rustc_hash::FxHashSet;
+
+use crate::laws::fit::{Problem, Rows, Scored, ranks};
 
 /// The least evidence that the order of the values must give by itself, in bits.
 const LEAST_ORDER_BITS: f64 = 7.0;
 /// Residuals that are more alike than this from one row to the next wander.
 const WANDERING: f64 = 0.6;
+
+/// How many of the rows differ in these columns, if most are copies of others. A subject's weight and dose, copied to
+/// each of its visits, were measured once.
+pub fn originals(rows: &Rows, columns: &[usize]) -> Option<usize> {
+    let cells = |row: usize| Vec::from_iter(columns.iter().map(|&column| rows.series[column].values[row].to_bits()));
+    Some(FxHashSet::from_iter((0..rows.count()).map(cells)).len()).filter(|distinct| 3 * distinct < rows.count())
+}
 
 /// Whether the formula puts the rows in the right order, those set aside too. One that earns its bits from many equal
 /// values, such as the zeros of sparse counts, does not.

@@ -1,5 +1,6 @@
 //! From the frames of a finished search to what the user is told.
 
+mod aliases;
 mod arrange;
 mod basis;
 mod choose;
@@ -11,11 +12,13 @@ mod types;
 
 pub use types::{Alternative, ByGroup, Experiment, Findings, Fitted, Law, OwnForm, Range, Rival, Scatter, SetAside};
 
+use std::collections::BTreeMap;
+
 use super::fit::Meter;
 use super::search::{DivisorFrame, Search, Target};
 use super::verdict::{independent, is_tight};
 use crate::agenda::{Agenda, Control, Stop};
-use choose::{Choice, choose};
+use choose::{Choice, choose, is_led_by_an_alias};
 use describe::Describer;
 
 const MOST_APPROXIMATIONS: usize = 3;
@@ -26,16 +29,20 @@ pub(super) fn gather(search: &Search, agenda: &Agenda, control: &Control, stoppe
     let unhalted = Control::default();
     let meter = Meter::new(&unhalted);
     let is_hurried = control.halted().is_some();
-    let choice = |target: &Target, barred: &[usize]| choose(search, target, frames, barred, is_hurried, &meter);
+    let mut choices = BTreeMap::new();
+    let mut choice = |target: &Target, barred: &[usize]| {
+        let known = choices.entry((target.outcome.column, barred.to_vec()));
+        known.or_insert_with(|| choose(search, target, frames, barred, is_hurried, &meter)).clone()
+    };
     let laws = independent(search, |target, barred| {
         choice(target, barred).filter(|own| !own.is_patchwork && is_tight(search, own.searched))
     });
     let columns_of = |choice: &Choice| choice.searched.formula.columns().into_iter().chain([choice.searched.target]);
     let in_laws: Vec<usize> = laws.iter().flat_map(columns_of).collect();
-    let mut trends = independent(search, |target, barred| {
+    let trends = independent(search, |target, barred| {
         (!in_laws.contains(&target.outcome.column)).then(|| choice(target, barred))?
     });
-    trends.truncate(MOST_APPROXIMATIONS);
+    let trends = Vec::from_iter(trends.into_iter().take(MOST_APPROXIMATIONS).map(|own| own.into_trend(search, &meter)));
 
     let best = laws.iter().chain(&trends).next();
     let stand_in = |(frame, searched)| Choice::settled(search, frame, searched, &meter);
@@ -46,6 +53,10 @@ pub(super) fn gather(search: &Search, agenda: &Agenda, control: &Control, stoppe
     let describer = Describer { search, frames, control, meter: &meter };
     let divisors = frames.all::<DivisorFrame>().filter(|(_, frame)| !in_laws.contains(&frame.divisor.column));
     let divisors = divisors.map(|(id, frame)| describer.divisor(id, &frame.divisor));
+    let repeats = search.targets.values().filter(|target| is_led_by_an_alias(search, target, frames)).map(|target| {
+        let name = &data.column(target.outcome.column).name;
+        format!("{name} repeats every few steps, too fast to show a wave. If kinds of row take turns, try `discover`.")
+    });
     let progress = agenda.progress();
     Findings {
         laws: laws.filter_map(|choice| describer.law(choice)).chain(divisors).collect(),
@@ -53,7 +64,7 @@ pub(super) fn gather(search: &Search, agenda: &Agenda, control: &Control, stoppe
         forms: describer.own_forms(best),
         columns: data.table.columns.iter().map(|column| (column.symbol.clone(), column.header.clone())).collect(),
         table: data.table.summary(),
-        notes: data.notes.clone(),
+        notes: data.notes.iter().cloned().chain(repeats).collect(),
         stopped: data.table.cut_short.unwrap_or(stopped),
         tasks: progress.tasks,
         work: progress.work,

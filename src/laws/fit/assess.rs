@@ -6,7 +6,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::tape::Parameter;
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
-use crate::laws::formula::{Base, Factor, Function, Number, Prices, Sum, Term};
+use crate::laws::formula::{Base, DEGREE, Factor, Function, Number, Prices, Sum, Term};
 
 /// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
 const IMPROPER_BITS: f64 = 10.0;
@@ -141,21 +141,26 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     Some(ranges.iter().enumerate().map(|(at, range)| (range * factors.l_dirty()[(at, at)]).log2().max(1.0)).sum())
 }
 
-/// How many waves have a chosen frequency or stand in an exponent, and show less than a period, far from their origin. Such a wave is only a
-/// bump that luck has put in the right place.
+/// How many waves are only bumps: they show about a period or less, and have a chosen frequency. Either luck has put one
+/// in the right place, far from its origin, or a high power has given it the shape of a bell.
 fn misplaced_waves(formula: &Sum, fit: &Fit) -> usize {
     let sums = formula.sums();
-    let is_misplaced = |base: &Base| {
-        let Base::Call(Function::Sin | Function::Cos | Function::Tan, inner) = base else { return false };
+    let is_misplaced = |factor: &&Factor| {
+        let Base::Call(Function::Sin | Function::Cos | Function::Tan, inner) = &factor.base else { return false };
         let Some(place) = sums.iter().position(|&sum| std::ptr::eq(sum, inner)) else { return false };
         let sizes = fit.tape.sum_values(place).iter().map(|phase| phase.abs());
         let (least, most) =
             sizes.fold((f64::INFINITY, 0.0_f64), |(least, most), size| (least.min(size), most.max(size)));
-        let is_plain = |term: &Term| !term.coefficient.free && [0.5, 1.0, 2.0].contains(&term.coefficient.value.abs());
-        let is_exponent = |own: &Factor| matches!(&own.base, Base::Call(Function::Exp, outer) if outer.sums().iter().any(|&sum| std::ptr::eq(sum, inner)));
-        matches!(&inner.terms[..], [only] if !is_plain(only) || formula.all_factors().any(is_exponent))
-            && least > 1.0
-            && most - least < 1.5 * TAU
+        let has_rate =
+            |term: &Term, rates: &[f64]| !term.coefficient.free && rates.contains(&term.coefficient.value.abs());
+        let is_plain = |term: &Term| has_rate(term, &[0.5, 1.0, 2.0]);
+        let holds_it = |outer: &Sum| outer.sums().iter().any(|&sum| std::ptr::eq(sum, inner));
+        let is_exponent = |own: &Factor| matches!(&own.base, Base::Call(Function::Exp, outer) if holds_it(outer));
+        let is_far = matches!(&inner.terms[..], [only] if !is_plain(only) || formula.all_factors().any(is_exponent))
+            && least > 1.0;
+        let is_angle = |term: &Term| !term.factors.is_empty() && (is_plain(term) || has_rate(term, &[DEGREE]));
+        let is_bell = factor.exponent.value > 2.0 && !inner.terms.iter().all(is_angle);
+        (is_far || is_bell) && most - least < 1.5 * TAU
     };
-    formula.all_factors().filter(|factor| is_misplaced(&factor.base)).count()
+    formula.all_factors().filter(is_misplaced).count()
 }

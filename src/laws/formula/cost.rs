@@ -32,6 +32,8 @@ pub struct Prices {
     pub has_degrees: bool,
     /// The exponents of the base units in each column's unit, where that is known.
     pub dimensions: Vec<Option<[f64; 8]>>,
+    /// The logarithm of the size of each column's unit in SI, or 0 where that is not known.
+    pub scales: Vec<f64>,
 }
 
 impl Prices {
@@ -40,6 +42,7 @@ impl Prices {
             column: 1.0 + 0.75 * ((dimensions.len().max(2) - 1) as f64).log2(),
             zeros,
             has_degrees: false,
+            scales: vec![0.0; dimensions.len()],
             dimensions,
         }
     }
@@ -66,7 +69,12 @@ impl Prices {
             (0..8).all(|base| exponent(base).abs() < 1e-9)
         };
         let units = constant_units(formula, Some(wanted), self.dimensions.len()).1;
-        if units.iter().all(is_pure) {
+        // Grams do not balance kilograms without a number to convert them.
+        let is_unconverted = |((_, _, term), units): ((_, _, &Term), &Vec<f64>)| {
+            let scale: f64 = units.iter().zip(&self.scales).map(|(power, scale)| power * scale).sum();
+            !term.coefficient.free && term.coefficient.value.abs() == 1.0 && scale.abs() > 1e-6
+        };
+        if units.iter().all(is_pure) && !formula.all_terms().zip(&units).any(is_unconverted) {
             return BALANCE_BITS * own.iter().filter(|own| **own != [0.0; 8]).count().min(3) as f64;
         }
         // A constant that has a dimension is a simple number only by the luck of the units.
@@ -74,10 +82,9 @@ impl Prices {
             !term.coefficient.free && self.zeros.iter().all(|zero| zero.1 != term.coefficient.value.abs())
         };
         let is_grouped = |term: &Term| term.factors.iter().any(|own| matches!(own.base, Base::Constant(_)));
-        let lucky = formula
-            .all_terms()
-            .zip(&units)
-            .filter(|((_, _, term), units)| is_simple(term) && !is_grouped(term) && !is_pure(units));
+        let lucky = formula.all_terms().zip(&units).filter(|&(at @ (_, _, term), units)| {
+            is_simple(term) && !is_grouped(term) && (!is_pure(units) || is_unconverted((at, units)))
+        });
         -LUCK_BITS * lucky.count() as f64
     }
 

@@ -3,8 +3,9 @@
 use super::algebra::rewritings;
 use super::bench::{Bench, FEW_ROWS, Trial};
 use super::dictionary::one_plus;
+use super::first_of_each;
 use super::grow::asleep;
-use super::shapes::shapes;
+use super::shapes::{Shape, shapes};
 use crate::laws::fit::{Effort, Outcome, Scored, Tape};
 use crate::laws::formula::{Base, Factor, Function, Number, Sum, Term};
 
@@ -161,13 +162,7 @@ impl Bench<'_> {
     pub fn curves(&self, core: &Term) -> Vec<Factor> {
         let mut shapes =
             shapes(&Tape::evaluate(&core.clone().into(), self.rows(), self.problem.count.min(FEW_ROWS)), self.grammar);
-        let mut families = Vec::new();
-        shapes.retain(|shape| {
-            !families.contains(&shape.family()) && {
-                families.push(shape.family());
-                true
-            }
-        });
+        shapes.retain(first_of_each(Shape::family));
         shapes.iter().map(|shape| asleep(shape.of(core))).collect()
     }
 

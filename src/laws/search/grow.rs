@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use super::bank::Bank;
 use super::bench::{Bench, FEW_ROWS, Trial};
 use super::dictionary::{Dictionary, log_sizes, one_plus};
+use super::first_of_each;
 use super::screen::{Projection, best_of};
 use super::shapes::{Shape, shapes};
 use crate::laws::fit::{Effort, Fit, Scored, Tape, product, quantiles};
@@ -91,16 +92,9 @@ impl Bench<'_> {
             }
             // Where the residuals are noise, the best of thousands of blocks still gains a few bits.
             let least = if count > 30 { -2.0 } else { -12.0 };
-            let mut seen = Vec::new();
-            let ideas =
-                leads.iter().filter(|lead| lead.merit > least).flat_map(|lead| ground.realise(lead)).filter(|idea| {
-                    let signs: Vec<bool> = idea.all_factors().map(|factor| factor.exponent.value < 0.0).collect();
-                    let key = (idea.shape(), signs);
-                    !seen.contains(&key) && {
-                        seen.push(key);
-                        true
-                    }
-                });
+            let signs = |idea: &Sum| Vec::from_iter(idea.all_factors().map(|factor| factor.exponent.value < 0.0));
+            let ideas = leads.iter().filter(|lead| lead.merit > least).flat_map(|lead| ground.realise(lead));
+            let ideas = ideas.filter(first_of_each(|idea: &Sum| (idea.shape(), signs(idea))));
             return self.try_all(ideas.take(reach.leads).collect::<Vec<_>>(), trial);
         }
         Vec::new()
@@ -324,15 +318,10 @@ fn sites(bench: &Bench, formula: &Sum, fit: &Fit, growth: Growth) -> Vec<Site> {
         if growth == Growth::Wave && place > 0 {
             break;
         }
-        let mut bases = vec![Term::constant(Number::ONE)];
         let wholes = sum.terms.iter().map(|term| term.clone().with(Number::ONE));
         let envelope = (place == 0).then(|| bench.envelope()).flatten();
-        for base in wholes.chain(sum.terms.iter().map(Term::monomial)).chain(envelope) {
-            if bases.iter().all(|known| known.shape() != base.shape()) {
-                bases.push(base);
-            }
-        }
-        for base in bases {
+        let bases = [Term::constant(Number::ONE)].into_iter().chain(wholes).chain(sum.terms.iter().map(Term::monomial));
+        for base in bases.chain(envelope).filter(first_of_each(Term::shape)) {
             let values = Tape::evaluate(&base.clone().into(), bench.rows(), adjoints.len());
             site(Place::Beside(base), &values);
         }

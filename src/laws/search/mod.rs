@@ -28,3 +28,9 @@ pub use engine::Search;
 pub use frames::{DivisorFrame, FormulaFrame};
 pub use target::Target;
 pub use vocabulary::VOCABULARY;
+
+/// A filter that passes only the first item with each `key`.
+fn first_of_each<T, K: PartialEq>(key: impl Fn(&T) -> K) -> impl FnMut(&T) -> bool {
+    let mut seen = Vec::new();
+    move |item| Some(key(item)).filter(|key| !seen.contains(key)).map(|key| seen.push(key)).is_some()
+}
