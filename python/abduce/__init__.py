@@ -15,11 +15,12 @@ if TYPE_CHECKING:
     from ._autoclass import AutoClass
     from ._commands import batch, discover, explore, laws, load
     from ._lawfinder import LawFinder, NoLawWarning
-    from ._results import Batch, Discovery, Exploration, Findings, Law, Result
+    from ._results import Batch, DiscoveredModel, Discovery, Exploration, Findings, Law, Result
 
 __all__ = [
     "AutoClass",
     "Batch",
+    "DiscoveredModel",
     "Discovery",
     "Exploration",
     "Findings",

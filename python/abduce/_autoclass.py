@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
@@ -38,6 +37,7 @@ class AutoClass(ClusterMixin, Estimator):
     families : a law for some columns: "normal", "log-normal", "count", "ordered", "category" or "irrelevant".
     steps : what some columns were rounded to.
     tails : the degrees of freedom of the reals, or infinity for normal ones.
+    blocks : lists of columns that are correlated with each other, and with no others.
     independent : whether the reals must be independent within a class.
     outliers : whether a background may take the rows that fit no class.
     joining : whether components that patch one shape become one class.
@@ -50,7 +50,7 @@ class AutoClass(ClusterMixin, Estimator):
 
     Attributes
     ----------
-    labels_ : each row's most probable class, from 0 and largest first. It is lazy for a Dask collection.
+    labels_ : each row's most probable class, from 0 and largest first. With Dask it is lazy, and is not pickled.
     n_clusters_, weights_, means_ : the number of classes, their shares, and their means (NaN for a category).
     log_likelihood_, n_iter_ : the log likelihood summed over the rows, and the iterations of the last fit.
     report_ : all that `abduce cluster` reports. It numbers the classes from 1.
@@ -67,6 +67,7 @@ class AutoClass(ClusterMixin, Estimator):
         families: Mapping[str, str] | None = None,
         steps: Mapping[str, float] | None = None,
         tails: float | None = None,
+        blocks: Iterable[Iterable[str]] | None = None,
         independent: bool = False,
         outliers: bool = True,
         joining: bool = True,
@@ -85,6 +86,7 @@ class AutoClass(ClusterMixin, Estimator):
         self.families = families
         self.steps = steps
         self.tails = tails
+        self.blocks = blocks
         self.independent = independent
         self.outliers = outliers
         self.joining = joining
@@ -109,12 +111,14 @@ class AutoClass(ClusterMixin, Estimator):
             "family": self.families,
             "step": self.steps,
             "tails": self.tails,
+            "block": self.blocks and [",".join(block) for block in self.blocks],
             "independent": self.independent,
             "no_outliers": not self.outliers,
             "no_joining": not self.joining,
             "memory": self.memory,
         }
-        if _is_lazy(X) or client is not None:
+        is_elsewhere = _is_lazy(X) or client is not None
+        if is_elsewhere:
             from . import _dask
 
             outcome, table = _dask.cluster(X, options, client), _dask.outline(X)
@@ -123,12 +127,8 @@ class AutoClass(ClusterMixin, Estimator):
             if table:
                 require_rows(table, 2)
             outcome = _core.run("cluster", *call(table or X, options))
-        features = (table.headers, table.is_named) if table else (outcome.headers(), True)
-        self._fitted(Result(outcome), *features)
-        labels = outcome.labels()
-        # The rows of a file that was not held are scored only if their labels are asked for.
-        self._unlabelled = os.path.abspath(X) if is_path(X) and labels is None else None
-        self._labels = self.predict(X) if labels is None and not is_path(X) else labels
+        self._fitted(Result(outcome), table)
+        self._labels: Any = _dask.score(self._bare(), "labels", X) if is_elsewhere else outcome.labels()
         return self
 
     def predict(self, X: Data) -> NDArray[np.int64]:
@@ -172,35 +172,30 @@ class AutoClass(ClusterMixin, Estimator):
 
     def _bare(self) -> Self:
         """A copy that holds only what scoring needs, to send to a worker."""
-        bare = type(self)(reading=self.reading, n_jobs=1)
-        bare._model, bare._features, bare._count = self._model, self._features, self.n_clusters_
-        return bare
+        return type(self)(reading=self.reading, n_jobs=1)._holding(self._model, self._is_named)
 
-    @classmethod
-    def _loaded(cls, model: _core.Model, content: dict[str, Any]) -> Self:
-        loaded = cls()
-        loaded._model, loaded._features, loaded._count = model, None, len(content["classes"])
-        return loaded
+    def __getstate__(self) -> dict[str, Any]:
+        # Lazy labels would bring the whole table with them.
+        return {name: value for name, value in super().__getstate__().items() if not _is_lazy(value)}
 
     @property
     def labels_(self) -> NDArray[np.int64]:
-        if self._labels is None:
-            self._labels = self.predict(self._unlabelled)
+        # Until they are asked for, they take a byte each.
+        self._labels = self._labels.astype(np.int64, copy=False)
         return self._labels
 
     @property
     def n_clusters_(self) -> int:
-        return self.report_["classes"] if hasattr(self, "report_") else self._count
+        return len(self.weights_)
 
     @property
     def weights_(self) -> NDArray[np.float64]:
-        return np.array([profile["share"] for profile in self.report_["profiles"]])
+        return np.array(self._model.shares())
 
     @property
     def means_(self) -> NDArray[np.float64]:
-        assert self.report_ and self._features
         overall = {column["column"]: column for column in self.report_["columns"]}
-        names = _core.names(self._features[0])
+        names = _core.names(self._features)
         classes = (
             overall | {own["column"]: own for own in profile["influences"]} for profile in self.report_["profiles"]
         )

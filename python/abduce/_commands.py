@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
 from ._frames import Data, Path, call, flags, frame, is_from, listed
-from ._results import Batch, Discovery, Exploration, Findings
+from ._results import Batch, DiscoveredModel, Discovery, Exploration, Findings
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -17,11 +16,8 @@ if TYPE_CHECKING:
     from ._autoclass import AutoClass
     from ._lawfinder import LawFinder
 
-#: The options that say what the cells mean, and so hold for new rows too.
-_MEANINGS = ("missing", "unit")
 
-
-def _run(command: str, data: Data, options: dict[str, Any]) -> tuple[_core.Outcome, dict[str, Any]]:
+def _run(command: str, data: Data, options: dict[str, Any]) -> _core.Outcome:
     if is_from("pandas", "DataFrame", data) and data.index.nlevels == 1 and data.index.dtype.kind == "O":
         table, header = frame(data), str(data.index.name or "index")
         if data.index.is_unique and header not in table.headers:
@@ -30,7 +26,7 @@ def _run(command: str, data: Data, options: dict[str, Any]) -> tuple[_core.Outco
         data = table
     if options.get("operators") is not None:
         options["operators"] = listed(options["operators"]) or "none"
-    return _core.run(command, *call(data, options)), {key: options.get(key) for key in _MEANINGS}
+    return _core.run(command, *call(data, options))
 
 
 def laws(data: Data, target: str | None = None, *, ignore: Iterable[str] = (), **options: Any) -> Findings:
@@ -39,12 +35,12 @@ def laws(data: Data, target: str | None = None, *, ignore: Iterable[str] = (), *
     `data` is a path, an array, a pandas or polars frame, or a mapping from headers to columns. A header may end in a
     unit, as `"period [day]"` does. Raises `ValueError` if the table or an option cannot be used.
     """
-    return Findings(*_run("laws", data, {"target": target, "ignore": ignore, **options}))
+    return Findings(_run("laws", data, {"target": target, "ignore": ignore, **options}))
 
 
 def discover(data: Data, target: str | None = None, *, ignore: Iterable[str] = (), **options: Any) -> Discovery:
     """Finds the classes of a table together with their laws. `data` is as for `laws`."""
-    return Discovery(*_run("discover", data, {"target": target, "ignore": ignore, **options}))
+    return Discovery(_run("discover", data, {"target": target, "ignore": ignore, **options}))
 
 
 def explore(start: Literal["sets", "numbers"] = "sets", *, tasks: int | None = None, **options: Any) -> Exploration:
@@ -68,11 +64,15 @@ def batch(jobs: Path, out: Path | None = None, *, client: Client | None = None, 
         return Batch(_core.batch(flags({"threads": couriers.lanes} | paths | options), couriers))
 
 
-def load(path: Path) -> AutoClass | LawFinder:
-    """Opens a model that `save` or the command line's `--out` wrote, as a fitted estimator."""
+def load(path: Path) -> AutoClass | LawFinder | DiscoveredModel:
+    """Opens a model that `save` or the command line's `--out` wrote. One of classes or of laws is a fitted estimator.
+
+    A model has no `report_`, nor the attributes that come from one.
+    """
     from ._autoclass import AutoClass
     from ._lawfinder import LawFinder
 
     model = _core.Model.open(path)
-    content = json.loads(model.json())
-    return (AutoClass if content["format"] == "abduce-classes" else LawFinder)._loaded(model, content)
+    if model.command() == "discover":
+        return DiscoveredModel(model)
+    return (AutoClass() if model.command() == "cluster" else LawFinder())._holding(model)

@@ -6,6 +6,7 @@ import os
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -56,6 +57,8 @@ class Carrier:
             self._pending.update(futures)
         try:
             return self.client.gather(futures, direct=False)
+        except CancelledError as error:
+            raise ConnectionError("the Dask cluster closed, or its tasks were cancelled") from error
         finally:
             with self._lock:
                 self._pending.difference_update(futures)
@@ -114,15 +117,15 @@ def _read(options: Mapping[str, Any], folder: str, files: list[Path]) -> _core.S
     return shard
 
 
-def _add(shard: _core.Shard, options: Mapping[str, Any], partitions: Iterable[Data]) -> _core.Shard:
-    for partition in partitions:
+def _add(shard: _core.Shard, options: Mapping[str, Any], partitions: Iterable[Data], first: int = 0) -> _core.Shard:
+    for place, partition in enumerate(partitions, first):
         if len(partition):
-            shard.add(*call(partition, options))
+            shard.add(*call(partition, options, f"partition {place}"))
     return shard
 
 
-def _hold(options: Mapping[str, Any], *partitions: Data) -> _core.Shard:
-    return _add(_empty_shard(), {**options, "threads": _threads()}, partitions)
+def _hold(options: Mapping[str, Any], first: int, *partitions: Data) -> _core.Shard:
+    return _add(_empty_shard(), {**options, "threads": _threads()}, partitions, first)
 
 
 def _by_rows(data: Data) -> Data:
@@ -179,8 +182,10 @@ def cluster(data: Data, options: dict[str, Any], client: distributed.Client | No
         tasks = [share and dask.delayed(partial(_read, reading, os.fspath(data), share))() for share in shares]
     else:
         partitions = _partitions(data)
-        shares = _shares(partitions, [1] * len(partitions), list(workers.values()))
-        tasks = [share and dask.delayed(partial(_hold, reading))(*share) for share in shares]
+        shares = _shares(range(len(partitions)), [1] * len(partitions), list(workers.values()))
+        tasks = [
+            own and dask.delayed(partial(_hold, reading, own[0]))(*partitions[own[0] : own[-1] + 1]) for own in shares
+        ]
     with Shards(client) as shards:
         for worker, task, share in zip(workers, tasks, shares, strict=True):
             if share:
@@ -193,7 +198,7 @@ def score(model: AutoClass, wanted: _core._Wanted, data: Data) -> Any:
     width = (model.n_clusters_,) if wanted == "weights" else ()
     empty = np.empty((0, *width), dtype=np.int64 if wanted == "labels" else float)
     data, function = _by_rows(data), dask.delayed(partial(_score, model, wanted, empty))
-    partitions = _partitions(data)
+    partitions = _files(data) if is_path(data) else _partitions(data)
     lengths = data.chunks[0] if isinstance(data, dask.array.Array) else [np.nan] * len(partitions)
     parts = zip(partitions, lengths, strict=True)
     return dask.array.concatenate(
@@ -202,7 +207,7 @@ def score(model: AutoClass, wanted: _core._Wanted, data: Data) -> Any:
 
 
 def _score(model: AutoClass, wanted: _core._Wanted, empty: Any, partition: Data) -> Any:
-    return model._score(wanted, partition) if len(partition) else empty
+    return model._score(wanted, partition) if is_path(partition) or len(partition) else empty
 
 
 def write_memberships(model: AutoClass, data: Data, out: _frames.Path, client: distributed.Client | None) -> list[str]:
@@ -214,6 +219,8 @@ def write_memberships(model: AutoClass, data: Data, out: _frames.Path, client: d
     else:
         sources = _partitions(data) if dask.is_dask_collection(data) else [dask.delayed(data, name=uuid.uuid4().hex)]
         names = [Path(f"part.{place:0{len(str(len(sources)))}}.memberships.csv") for place in range(len(sources))]
+    for stale in sorted({own.relative_to(out) for own in Path(out).rglob("*.memberships.csv")} - set(names))[:1]:
+        raise FileExistsError(f"{out} holds {stale}, which is of other rows; move it, or choose another folder")
     write = dask.delayed(partial(_write, model))
     tasks = [write(source, os.path.abspath(Path(out, name))) for source, name in zip(sources, names, strict=True)]
     return [path for path in dask.compute(*tasks, scheduler=client) if path]

@@ -13,12 +13,15 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._frames import Data, Frame, Path, frame, is_path
+from ._frames import Data, Frame, Path, frame, is_path, numbered
 
 if TYPE_CHECKING:
     from sklearn.utils import Tags
 
     from ._results import Result
+
+
+_OF_COLUMNS = ("ignore", "id", "labels", "numbers", "unit", "missing")
 
 
 class Estimator(BaseEstimator):
@@ -30,8 +33,9 @@ class Estimator(BaseEstimator):
 
     report_: Result
     _model: _core.Model
-    #: The features in order, and whether the caller named them. A model that was loaded has none.
-    _features: tuple[list[str], bool] | None
+    #: The features in order, and whether the caller named them.
+    _features: list[str]
+    _is_named: bool
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -52,28 +56,39 @@ class Estimator(BaseEstimator):
         return {"text/plain": self.report_.text, "text/html": self.report_._repr_html_() or ""}
 
     def _threads(self) -> int | None:
+        if self.n_jobs == 0:
+            raise ValueError("n_jobs must not be 0; None uses every core")
         if self.n_jobs is None or self.n_jobs == -1:
             return None
-        return self.n_jobs if self.n_jobs >= 0 else max((os.cpu_count() or 1) + 1 + self.n_jobs, 1)
+        return self.n_jobs if self.n_jobs > 0 else max((os.cpu_count() or 1) + 1 + self.n_jobs, 1)
 
     def _options(self) -> dict[str, Any]:
         seed = self.random_state
         if not (seed is None or isinstance(seed, numbers.Integral)):
             seed = check_random_state(seed).randint(np.iinfo(np.int32).max)
         common = {"seed": seed, "time_limit": self.time_limit, "heuristics": self.heuristics}
-        return {**common, "threads": self._threads(), **(self.reading or {})}
+        # Results must line up with the rows that pandas would read from the same file.
+        return {**common, "threads": self._threads(), "keep_empty_rows": True, **(self.reading or {})}
 
     def _scoring(self) -> dict[str, Any]:
-        """The options for new rows, which need not have the columns that were left out."""
-        reading = {key: value for key, value in (self.reading or {}).items() if key not in ("ignore", "id")}
+        """The options for new rows. The model itself knows what its columns hold."""
+        reading = {key: value for key, value in (self.reading or {}).items() if key not in _OF_COLUMNS}
         return {**reading, "threads": self._threads()}
 
-    def _fitted(self, report: Result, features: list[str], is_named: bool) -> Self:
+    def _fitted(self, report: Result, table: Frame | None) -> Self:
+        """`table` has the features, unless they came from a file."""
         assert report._model is not None
-        self.report_, self._model, self._features = report, report._model, (features, is_named)
-        self.n_features_in_ = len(features)
-        if is_named:
-            self.feature_names_in_ = np.array(features, dtype=object)
+        self.report_ = report
+        if table is None:
+            return self._holding(report._model)
+        return self._holding(report._model.with_features(table.headers), table.is_named)
+
+    def _holding(self, model: _core.Model, is_named: bool | None = None) -> Self:
+        self._model, self._features = model, model.features()
+        self._is_named = self._features != numbered(len(self._features)) if is_named is None else is_named
+        self.n_features_in_ = len(self._features)
+        if self._is_named:
+            self.feature_names_in_ = np.array(self._features, dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
         return self
@@ -84,9 +99,11 @@ class Estimator(BaseEstimator):
         if is_path(data):
             return data
         table = frame(data)
-        if self._features is None or (table.is_named and self._features[1]):
+        features = self._features
+        if len(set(table.headers)) < len(table.headers) and table.headers != features:
+            raise ValueError("two columns have the same name; rename one")
+        if (table.is_named and self._is_named) or set(table.headers) == set(features) or not features:
             return table
-        features = self._features[0]
         if len(table.headers) != len(features):
             expected = f"{type(self).__name__} is expecting {len(features)} features as input"
             raise ValueError(f"X has {len(table.headers)} features, but {expected}.")

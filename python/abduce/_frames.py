@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import datetime
 import json
+import math
 import os
 import sys
 from collections.abc import Iterable, Mapping
@@ -46,6 +48,10 @@ def is_from(library: str, kind: str, value: Any) -> bool:
 
 def frame(data: Data) -> Frame:
     """Fails unless `data` has two dimensions and at least one column."""
+    if hasattr(data, "__dask_graph__"):
+        data = data.compute()
+    if is_from("pyarrow", "Table", data):
+        data = data.to_pandas()
     if is_from("pandas", "DataFrame", data):
         return _from_pandas(data)
     if is_from("polars", "LazyFrame", data):
@@ -64,10 +70,10 @@ def frame(data: Data) -> Frame:
 
         array = check_array(array, dtype=None, ensure_all_finite=False)
     pieces = [_numbers(array)] if array.dtype.kind in "fiu" else [_mixed(column) for column in array.T]
-    return Frame(_numbered(array.shape[1]), pieces, is_named=False)
+    return Frame(numbered(array.shape[1]), pieces, is_named=False)
 
 
-def call(data: Data | Frame, options: Mapping[str, Any]) -> tuple[str, _Source]:
+def call(data: Data | Frame, options: Mapping[str, Any], name: str = "the data") -> tuple[str, _Source]:
     """The options and the source of a native call on `data`."""
     if is_path(data):
         return flags(options), os.fspath(data)
@@ -76,7 +82,7 @@ def call(data: Data | Frame, options: Mapping[str, Any]) -> tuple[str, _Source]:
         others = {*listed(options.get("numbers")), *listed(options.get("ignore"))}
         categories = [name for name in table.categories if name not in others]
         options = {**options, "labels": categories + listed(options.get("labels"))}
-    return flags(options), ("the data", table.headers, table.pieces)
+    return flags(options), (name, table.headers, table.pieces)
 
 
 def listed(names: str | Iterable[str] | None) -> list[str]:
@@ -95,7 +101,7 @@ def _plain(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
-def _numbered(count: int) -> list[str]:
+def numbered(count: int) -> list[str]:
     """The names that the command line gives the columns of a file with no header."""
     return [f"x{place + 1}" for place in range(count)]
 
@@ -109,9 +115,10 @@ def _unmasked(array: Any) -> Any:
 
 def _from_pandas(data: Any) -> Frame:
     names, kinds = data.columns.tolist(), data.dtypes.tolist()
-    is_named = any(isinstance(name, str | tuple) for name in names)
     headers = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names]
-    headers = headers if is_named else _numbered(len(names))
+    # pandas numbers the columns of an array from 0.
+    is_named = set(names) != set(range(len(names)))
+    headers = headers if is_named else [f"x{int(name) + 1}" for name in names]
     if kinds and all(kind == np.float64 for kind in kinds):
         return Frame(headers, [_numbers(data.to_numpy())], is_named)
     categories = [header for header, kind in zip(headers, kinds, strict=True) if kind == "category"]
@@ -137,6 +144,15 @@ def _numbers(array: Any) -> _Piece:
     return kind, np.require(array, np.float64, "A")
 
 
+def _is_gap(cell: Any) -> bool:
+    return math.isnan(cell) if isinstance(cell, float | np.floating) else type(cell).__name__ in ("NAType", "NaTType")
+
+
+def _gaps(rows: int) -> _Piece:
+    """Stands for a column of lists or records, which is left out as it is from a Parquet file."""
+    return _labels([], np.full(rows, -1))
+
+
 def _mixed(column: Any) -> _Piece:
     if column.dtype.kind == "c":
         raise ValueError("Complex data not supported: give the real and imaginary parts as two columns")
@@ -144,9 +160,11 @@ def _mixed(column: Any) -> _Piece:
         return "dates", ((column - np.datetime64(0, "D")) / np.timedelta64(1, "D"))[:, None]
     if column.dtype.kind == "m":
         return _numbers((column / np.timedelta64(1, "s"))[:, None])
-    cells = column.tolist()
+    cells = [None if _is_gap(cell) else cell for cell in column.tolist()]
     if not any(isinstance(cell, str | bytes | bool) for cell in cells):
-        return _numbers(column.astype(np.float64)[:, None])
+        if any(isinstance(cell, datetime.date) for cell in cells):
+            return _mixed(np.array(cells, "M8[us]"))
+        return _numbers(np.array(cells, dtype=object).astype(np.float64)[:, None])
     places: dict[Any, int] = {}
     return _labels(places, np.array([places.setdefault(cell, len(places)) for cell in cells]))
 
@@ -174,6 +192,10 @@ def _pandas_piece(column: Any) -> _Piece:
         held = pandas.api.types.infer_dtype(column, skipna=True)
         if held in ("floating", "integer", "mixed-integer-float", "decimal"):
             return _numbers(column.to_numpy(float, na_value=np.nan)[:, None])
+        if held == "time":
+            return _pandas_piece(pandas.to_timedelta(column.map(str, na_action="ignore")))
+        if held in ("mixed", "unknown-array") and not all(map(pandas.api.types.is_hashable, column)):
+            return _gaps(len(column))
         if held in ("date", "datetime"):
             return _pandas_piece(pandas.to_datetime(column, utc=True))
     codes, names = pandas.factorize(column.array)
@@ -187,7 +209,7 @@ def _polars_piece(column: Any) -> _Piece:
     if kind.is_temporal():
         return _mixed((column.cast(polars.Duration) if kind == polars.Time else column).to_numpy())
     if kind.is_nested():
-        raise ValueError(f"the column `{column.name}` holds {kind}; leave it out, or give each part a column")
+        return _gaps(len(column))
     text = column.cast(polars.String)
     names = text.drop_nulls().unique(maintain_order=True)
     return _labels(names.to_list(), text.cast(polars.Enum(names)).to_physical().cast(polars.Int64).fill_null(-1))

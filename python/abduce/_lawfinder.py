@@ -100,28 +100,26 @@ class LawFinder(RegressorMixin, Estimator):
                 options.get("numbers")
             )
         outcome = _core.run("laws", *call(table or X, options | {"target": y, "errors": errors}))
-        headers, given = table.headers if table else outcome.headers(), {y, errors}
-        features = [
-            header for header, name in zip(headers, _core.names(headers), strict=True) if not given & {header, name}
-        ]
-        self._fitted(Findings(outcome), features, table.is_named if table else True)
-        self.is_law_, self._formula = self._model.is_law(), self._model.formula()
-        self._mean = outcome.mean_target()
+        if table:
+            named = zip(table.headers, _core.names(table.headers), strict=True)
+            table = Frame([header for header, name in named if not {y, errors} & {header, name}], [], table.is_named)
+        self._fitted(Findings(outcome), table)
+        stand_in = "the best approximation"
+        if not self._model.formula():
+            self._model, stand_in = self._model.constant(outcome.mean_target() or 0.0), "the mean of y"
         if not self.is_law_:
-            stand_in = "the best approximation" if self._formula else "the mean of y"
             warnings.warn(f"no law was found; predictions come from {stand_in}", NoLawWarning, stacklevel=2)
         return self
 
     def predict(self, X: Data) -> NDArray[np.float64]:
         """The formula's value for each row. It is NaN where the row has a gap or lies outside the formula's domain."""
         rows = self._new_rows(X)
-        model = self._model if self._formula else _core.Model.constant(self._mean or 0.0)
-        return score(model, "values", rows, self._scoring())
+        return score(self._model, "values", rows, self._scoring())
 
     def sympy(self) -> sympy.Expr:
         """The right side of the law. A constant that differs by group is a symbol, whose values are in `law_`."""
         check_is_fitted(self)
-        return expression(self._formula or repr(self._mean))
+        return expression(self._model.formula() or "nan")
 
     def latex(self) -> str:
         """The equation in LaTeX."""
@@ -137,14 +135,9 @@ class LawFinder(RegressorMixin, Estimator):
             return None
         return next(iter(self.report_.laws or self.report_.approximations), None)
 
-    @classmethod
-    def _loaded(cls, model: _core.Model, content: dict[str, Any]) -> Self:
-        loaded = cls()
-        loaded._model, loaded._features, loaded._mean = model, None, None
-        loaded.is_law_, loaded._formula = model.is_law(), model.formula()
-        if not loaded._formula:
-            raise ValueError("the model holds no formula, since its run found none that gives one column from others")
-        return loaded
+    @property
+    def is_law_(self) -> bool:
+        return self._model.is_law()
 
 
 def _column(table: Frame, values: Any, header: str) -> str:

@@ -38,7 +38,7 @@ def score(model: _core.Model, wanted: _core._Wanted, data: Data | Frame, options
     """What `model` says of each row."""
     values, absent = model.score(wanted, *call(data, options))
     if absent:
-        warnings.warn(f"the data lack {', '.join(absent)}, so the classes rest on the other columns", stacklevel=4)
+        warnings.warn(f"the data lack {', '.join(absent)}, or any label of it that the model knows", stacklevel=4)
     return values if wanted == "weights" else values[:, 0].astype(np.int64 if wanted == "labels" else float, copy=False)
 
 
@@ -127,12 +127,36 @@ class Result(Fields):
         return kept | {"_fields": self._fields, "text": self.text, "html": self.html}
 
 
-class Findings(Result):
-    """The result of `abduce.laws`."""
+class Predicting:
+    """What has a model of laws."""
 
-    def __init__(self, outcome: _core.Outcome, reading: Mapping[str, Any] | None = None) -> None:
-        super().__init__(outcome)
-        self._reading = reading or {}
+    _model: _core.Model | None
+
+    def predict(self, data: Data) -> NDArray[np.float64]:
+        """The best formula's value for each row, or NaN where it has none."""
+        assert self._model is not None
+        return score(self._model, "values", data, {})
+
+    def save(self, path: Path) -> None:
+        """Writes the model, for `abduce predict` or `abduce.load`."""
+        assert self._model is not None
+        self._model.save(path)
+
+
+class DiscoveredModel(Predicting):
+    """Classes with their laws, for new rows."""
+
+    def __init__(self, model: _core.Model) -> None:
+        self._model = model
+
+    def classify(self, data: Data) -> NDArray[np.float64]:
+        """Each new row's weight in each class."""
+        assert self._model is not None
+        return score(self._model, "weights", data, {})
+
+
+class Findings(Result, Predicting):
+    """The result of `abduce.laws`."""
 
     @property
     def laws(self) -> list[Law]:
@@ -144,18 +168,8 @@ class Findings(Result):
         """Formulas that follow a trend in the rows, and are no law."""
         return [Law(law) for law in self["approximations"]]
 
-    def predict(self, data: Data) -> NDArray[np.float64]:
-        """The best formula's value for each row, or NaN where it has none."""
-        assert self._model is not None
-        return score(self._model, "values", data, self._reading)
 
-    def save(self, path: Path) -> None:
-        """Writes the model, for `abduce predict` or `abduce.load`."""
-        assert self._model is not None
-        self._model.save(path)
-
-
-class Discovery(Findings):
+class Discovery(Findings, DiscoveredModel):
     """The result of `abduce.discover`. Its fields number the classes from 1, and `labels` from 0."""
 
     #: Each row's most probable class.
@@ -163,11 +177,11 @@ class Discovery(Findings):
     #: Each row's weight in each class.
     weights: NDArray[np.float64]
 
-    def __init__(self, outcome: _core.Outcome, reading: Mapping[str, Any] | None = None) -> None:
-        super().__init__(outcome, reading)
+    def __init__(self, outcome: _core.Outcome) -> None:
+        super().__init__(outcome)
         labels, weights = outcome.labels(), outcome.weights()
         assert labels is not None and weights is not None
-        self.labels, self.weights = labels, weights
+        self.labels, self.weights = labels.astype(np.int64), weights
 
 
 class Exploration(Result):

@@ -36,18 +36,14 @@ impl Outcome {
     }
 
     fn model(&self) -> Option<Model> {
-        self.0.model().map(Model)
-    }
-
-    fn headers(&self) -> Vec<String> {
-        self.0.table().iter().flat_map(|table| &table.columns).map(|column| column.header.clone()).collect()
+        self.0.model().cloned().map(Model)
     }
 
     fn mean_target(&self) -> Option<f64> {
         self.0.mean_target()
     }
 
-    fn labels<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<i64>>> {
+    fn labels<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u8>>> {
         self.0.labels().map(|labels| labels.into_pyarray(py))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use abduce::cli::embedded::{self, Call, Scored, Wanted};
+use abduce::cli::embedded::{self, Call, Content, Scored, Wanted};
 use numpy::IntoPyArray;
 use numpy::ndarray::{Array2, ShapeBuilder};
 use pyo3::prelude::*;
@@ -34,9 +34,30 @@ impl Model {
         checked(embedded::Model::open(&path)).map(Self)
     }
 
-    #[staticmethod]
-    fn constant(value: f64) -> Self {
-        Self(embedded::Model::constant(value))
+    fn constant(&self, value: f64) -> Self {
+        Self(self.0.constant(value))
+    }
+
+    fn with_features(&self, headers: Vec<String>) -> Self {
+        let mut model = self.0.clone();
+        model.table.features = headers;
+        Self(model)
+    }
+
+    fn features(&self) -> Vec<String> {
+        self.0.table.features.clone()
+    }
+
+    fn shares(&self) -> Vec<f64> {
+        self.0.shares()
+    }
+
+    fn command(&self) -> &'static str {
+        match self.0.content {
+            Content::Classes(_) => "cluster",
+            Content::Laws(_) => "laws",
+            Content::Discovery(_) => "discover",
+        }
     }
 
     fn formula(&self) -> Option<&str> {

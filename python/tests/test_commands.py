@@ -61,12 +61,16 @@ def test_dates_count_days(library):
     assert found.predict({"date": np.array(["2024-03-01"], "M8[D]")}) == pytest.approx([160])
 
 
-def test_discover_takes_row_names_from_the_index(datasets):
+def test_discover_takes_row_names_from_the_index_and_gives_a_model(datasets, tmp_path):
     orbits = pd.read_csv(datasets / "orbits.csv", index_col="body")
     found = abduce.discover(orbits, ignore=["primary"])
     assert found.classes == 5 and found.weights.shape == (len(orbits), 5)
     assert found.labels[orbits.index == "Io"] == found.labels[orbits.index == "Europa"]
     assert set(found.profiles[0]["examples"]) <= set(orbits.index)
+    found.save(tmp_path / "model.json")
+    model, moons = abduce.load(tmp_path / "model.json"), orbits.index.isin(["Io", "Titan"])
+    np.testing.assert_array_equal(model.classify(orbits[moons]).argmax(axis=1), found.labels[moons])
+    np.testing.assert_array_equal(model.predict(orbits), found.predict(orbits))
 
 
 def test_explore_repeats_the_command_line(command):
@@ -112,6 +116,32 @@ def test_an_empty_column_is_left_out_as_from_a_file():
     times = np.linspace(1, 5, 12)
     found = abduce.laws({"t": times, "notes": [None] * 12, "s": 4.9 * times**2})
     assert "notes (empty)" in found.table and found.predict({"s": [19.6]}) == pytest.approx([2])
+
+
+@pytest.mark.parametrize(
+    "save", [pd.DataFrame.to_parquet, lambda table, path: pl.from_pandas(table).write_parquet(path)]
+)
+def test_a_frame_means_the_same_in_parquet(save, tmp_path):
+    seconds = np.random.default_rng(0).integers(1, 10_000, 40) / 8
+    table = pd.DataFrame({"t": pd.to_timedelta(seconds, "s"), "land": ["NA", "EU"] * 20, "y": seconds * ([2, 3] * 20)})
+    save(table, tmp_path / "table.parquet")
+    finder = abduce.LawFinder().fit(table, "y")
+    for rows in (table, tmp_path / "table.parquet"):
+        np.testing.assert_allclose(finder.predict(rows), table.y)
+
+
+def test_parquet_keeps_a_frames_categories_and_not_its_index(blobs, tmp_path):
+    rows, truth = blobs(300)
+    table = pd.DataFrame(rows, columns=list("abc"), index=truth).assign(code=pd.Categorical(10 * truth))
+    table.to_parquet(tmp_path / "table.parquet")
+    held, read = abduce.AutoClass().fit(table), abduce.AutoClass().fit(tmp_path / "table.parquet")
+    assert read.log_likelihood_ == held.log_likelihood_ and list(read.feature_names_in_) == list(table)
+
+
+def test_a_dict_may_hold_dates_and_any_gap():
+    days = [datetime.date(2024, 1, 1 + day) for day in (0, 2, 3, 7, 11, 12)]
+    found = abduce.laws({"date": [*days, pd.NaT], "y": [1, 5, 7, pd.NA, 23, 25, None]}, "y")
+    assert found.predict({"date": [datetime.date(2024, 1, 21)]}) == pytest.approx([41])
 
 
 def test_the_example_notebook_runs(datasets):

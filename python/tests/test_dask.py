@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import threading
 
@@ -64,8 +65,10 @@ def test_a_folder_gives_the_one_machine_classes(client, folder, table, whole, tm
     model = abduce.AutoClass().fit(folder, client=client)
     assert model.n_clusters_ == 3 and model.log_likelihood_ == pytest.approx(whole.log_likelihood_, rel=1e-9)
     assert model.report_["unusual"][0]["row"] == whole.report_["unusual"][0]["row"]
-    np.testing.assert_array_equal(model.labels_, whole.labels_)
+    np.testing.assert_array_equal(model.labels_.compute(), whole.labels_)
     files = model.write_memberships(folder, tmp_path, client=client)
+    with pytest.raises(FileExistsError):
+        model.write_memberships(dd.from_pandas(table[:9], npartitions=2), tmp_path)
     assert len(files) == 11
     np.testing.assert_array_equal(pd.concat(map(pd.read_csv, files))["class"] - 1, whole.labels_)
 
@@ -76,6 +79,7 @@ def test_a_frame_does_with_a_client_or_without(client, table, whole):
         model = abduce.AutoClass().fit(frame, client=own)
         assert model.log_likelihood_ == pytest.approx(whole.log_likelihood_, rel=1e-9)
     np.testing.assert_array_equal(model.labels_.compute(), whole.labels_)
+    assert len(pickle.dumps(model)) < 1e6
     np.testing.assert_allclose(model.predict_proba(frame).compute(), whole.predict_proba(table), atol=1e-7)
 
 

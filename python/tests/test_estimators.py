@@ -120,6 +120,42 @@ def test_models_pass_to_the_command_line_and_back(tmp_path, command, datasets, p
     np.testing.assert_allclose(load(tmp_path / "law").predict(pendulums[0]), pendulums[1])
 
 
+def test_a_loaded_model_reads_rows_as_the_fitted_one_does(tmp_path, blobs):
+    rows, _ = blobs(300)
+    rows[::9, 1] = -999
+    table = pd.DataFrame(rows, columns=list("abc")).assign(junk=np.inf, lists=[[1]] * 300)
+    model = AutoClass(reading={"missing": [-999], "ignore": ["junk"]}).fit(table)
+    model.save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert loaded.score(table) == model.score(table) == pytest.approx(model.log_likelihood_ / 300)
+    np.testing.assert_array_equal(loaded.predict(np.c_[rows, np.zeros((300, 2))]), model.labels_)
+    np.testing.assert_array_equal(loaded.weights_, model.weights_)
+
+
+def test_a_new_headers_unit_outranks_the_one_given_for_the_fit():
+    finder = LawFinder(reading={"unit": {"x": "m"}}).fit({"x": [1.0, 2.5, 4, 7, 9]}, [2, 5, 8, 14, 18])
+    assert finder.predict({"x [km]": [1.0]}) == pytest.approx([2000])
+
+
+def test_labels_are_known_however_they_are_written(blobs):
+    rows, truth = blobs(300, classes=2)
+    table = pd.DataFrame({"x": rows[:, 0] / 8 + rows[:, 2], "ripe": truth == 1, "lot": np.array(["01", "02"])[truth]})
+    model = AutoClass(2).fit(table)
+    np.testing.assert_array_equal(model.predict_proba(table.astype(float)), model.predict_proba(table))
+    with pytest.warns(UserWarning, match="lot"):
+        model.predict(table.assign(lot="new"))
+
+
+def test_numbered_columns_and_empty_rows_keep_their_places(tmp_path, blobs):
+    table = pd.DataFrame(blobs(300)[0])
+    table.iloc[[7, 299]] = np.nan
+    model = AutoClass().fit(table)
+    assert model.score(table[[2, 0, 1]]) == model.score(table)
+    table.to_csv(tmp_path / "rows.csv", header=False, index=False)
+    np.testing.assert_array_equal(model.predict(tmp_path / "rows.csv"), model.labels_)
+    assert len(AutoClass().fit(tmp_path / "rows.csv").labels_) == 300
+
+
 def test_an_array_has_the_columns_of_a_file_with_no_header(tmp_path, blobs):
     rows, _ = blobs(200)
     np.savetxt(tmp_path / "rows.csv", rows, delimiter=",")

@@ -94,7 +94,7 @@ impl Prediction {
 pub struct Predictor<'a> {
     classifier: &'a Classifier,
     rows: Rows<'a>,
-    /// The columns that the classifier uses and the table lacks. They count as gaps.
+    /// The columns that the classifier uses and the table lacks, or has no known label in. They count as gaps.
     pub absent: Vec<String>,
 }
 
@@ -132,6 +132,11 @@ impl Classifier {
     /// The names of the columns that it reads as labels.
     pub fn label_columns(&self) -> impl Iterator<Item = &str> {
         self.used().filter(|one| matches!(one.reading, Reading::Labels(_))).map(|one| &*one.column)
+    }
+
+    /// The names of the columns that it has a law for, some perhaps twice.
+    pub fn all_columns(&self) -> impl Iterator<Item = &str> {
+        self.attributes.iter().flat_map(Attribute::columns).map(String::as_str)
     }
 
     /// The names of the columns on which memberships depend.
@@ -188,7 +193,15 @@ impl Classifier {
             let cause = format!("has none of the model's columns, which are {}", listed(&absent));
             return Err(Error::input(&table.source, cause));
         }
-        Ok(Predictor { classifier: self, rows: Rows::new(&self.attributes, table.rows, columns), absent })
+        let rows = Rows::new(&self.attributes, table.rows, columns);
+        for place in self.mixture.form.discrete().filter(|&place| rows.column(place).iter().all(|value| value.is_nan()))
+        {
+            let column = &self.attributes[place].column;
+            if matches!(self.attributes[place].reading, Reading::Labels(_)) && !absent.contains(column) {
+                absent.push(column.clone());
+            }
+        }
+        Ok(Predictor { classifier: self, rows, absent })
     }
 
     pub(super) fn predict(&self, pass: &Pass<'_>, rows: Range<usize>) -> Prediction {

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::cluster::{MEMBERSHIPS, MODEL, Sheet};
+use super::cluster::{MEMBERSHIPS, Sheet};
+use super::model::{Content, MODEL, Model};
 use super::{Session, laws};
 use crate::discover::{self, Class, Conjecture, Discovery, Settings, Trend};
-use crate::store::Stored;
 use crate::table::{ReadOptions, Table};
 use crate::text::{counted, listed, significant};
 use crate::{Result, store};
@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
     let found = find(&table, &arguments.settings, session)?;
     let saved = session.flags.out.iter().try_for_each(|out| {
-        found.model.save(&out.join(MODEL))?;
+        Model::new(Content::Discovery(found.model.clone()), &table, &arguments.reading).save(&out.join(MODEL))?;
         let (path, memberships) = (out.join(MEMBERSHIPS), found.memberships_in(&table)?);
         store::write_with(&path, |file| {
             let mut sheet = Sheet::new(found.model.shares(), true, file, &path);

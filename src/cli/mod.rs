@@ -10,6 +10,7 @@ mod folder;
 mod inspect;
 mod keys;
 mod laws;
+mod model;
 mod predict;
 mod progress;
 mod session;
@@ -214,7 +215,8 @@ impl Command {
 
     /// What it may write under `--out`. A file of the user's that is in the way is thus noticed before a long search.
     fn files(&self) -> Vec<&'static str> {
-        use cluster::{MEMBERSHIPS, MODEL};
+        use cluster::MEMBERSHIPS;
+        use model::MODEL;
         let own: &[&str] = match self {
             Self::Laws(_) => &[MODEL, laws::LATEX, laws::PYTHON],
             Self::Cluster(_) => &[MODEL, MEMBERSHIPS, CHECKPOINT],

@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::cluster::{self, Sheet};
+use super::model::Content;
 use super::{Session, laws};
+use crate::Result;
 use crate::agenda::Stop;
-use crate::classes::Classifier;
 use crate::discover::{Model, Output};
 use crate::report::Predictions;
-use crate::store::Saved;
 use crate::table::{ReadOptions, Table};
 use crate::text::{counted, listed};
-use crate::{Error, Result};
 
 /// Is shown each block of the new rows, for the report.
 pub type Seen<'a> = &'a mut dyn FnMut(&Table);
@@ -31,24 +30,24 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let Arguments { model, table, reading } = arguments;
-    let path = if model.is_dir() { model.join(cluster::MODEL) } else { model.clone() };
-    let saved = Saved::open(&path)?;
+    let saved = super::model::Model::open(model)?;
+    let reading = &saved.reading(reading);
     // Every kind of model is a case of `discover`'s, which the report is written for.
     let reported = |model: Model, apply: &dyn Fn(&Model, Seen<'_>) -> Result<()>| {
         let (out, mut sample) = (&session.flags.out, Predictions::new(&model));
         apply(&model, &mut |block| out.iter().for_each(|_| sample.add(block)))?;
         out.iter().try_for_each(|out| sample.page().save(out))
     };
-    if saved.holds::<Classifier>() {
-        let classifier: Classifier = saved.parse()?;
-        reported(classifier.clone().into(), &|_, seen| cluster::predict(&classifier, table, reading, session, seen))
-    } else if saved.holds::<crate::laws::Model>() {
-        let model: crate::laws::Model = saved.parse()?;
-        reported(model.clone().into(), &|_, seen| laws::predict(&model, table, reading, session, seen))
-    } else if saved.holds::<Model>() {
-        reported(saved.parse()?, &|model, seen| classes_and_laws(model, table, reading, session, seen))
-    } else {
-        Err(Error::input(path.display(), format!("holds no model; give the {} that --out wrote", cluster::MODEL)))
+    match &saved.content {
+        Content::Classes(own) => {
+            reported(own.clone().into(), &|_, seen| cluster::predict(own, table, reading, session, seen))
+        }
+        Content::Laws(own) => {
+            reported(own.clone().into(), &|_, seen| laws::predict(own, table, reading, session, seen))
+        }
+        Content::Discovery(own) => {
+            reported(own.clone(), &|own, seen| classes_and_laws(own, table, reading, session, seen))
+        }
     }
 }
 
@@ -78,9 +77,6 @@ fn classes_and_laws(
     session: &Session,
     seen: Seen<'_>,
 ) -> Result<()> {
-    let mut reading = reading.clone();
-    reading.labels.extend(model.label_columns().into_iter().map(str::to_owned));
-    reading.numbers.extend(model.law_columns().into_iter().map(str::to_owned));
     let stream = |out: &mut dyn Write, place: &Path| {
         let (mut sheet, classes) = (Sheet::new(model.shares(), true, out, place), model.classes());
         let (sizes, predicted, stopped) = (vec![0; classes], Vec::new(), Stop::Finished);
@@ -95,7 +91,7 @@ fn classes_and_laws(
             outside: 0,
             stopped,
         };
-        Table::read_blocks(table, &reading, &session.control, |block| {
+        Table::read_blocks(table, reading, &session.control, |block| {
             let found = model.predict(&block)?;
             let (outputs, memberships) = (&found.outputs, &found.memberships);
             let is_outside = |row: usize| outputs.iter().any(|own| own.values[row].is_outside);

@@ -28,7 +28,12 @@ impl Gaps {
     }
 
     pub fn among_labels(&self, cell: &str) -> bool {
-        GAPS.contains(&cell) || self.words.iter().any(|word| word == cell)
+        GAPS.contains(&cell) || self.among_typed_labels(cell)
+    }
+
+    /// Where gaps have a mark of their own, `NA` is Namibia.
+    pub fn among_typed_labels(&self, cell: &str) -> bool {
+        cell.is_empty() || self.words.iter().any(|word| word == cell)
     }
 
     pub fn among_values(&self, cell: &str) -> bool {

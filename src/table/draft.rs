@@ -74,6 +74,7 @@ pub(super) struct Draft {
     pub has_guessed_types: bool,
     /// The rows that held only separators.
     pub bare_rows: Vec<usize>,
+    pub keeps_bare_rows: bool,
     /// The rows above which such a row was dropped.
     spacers: Vec<usize>,
     pub comment_lines: usize,
@@ -100,6 +101,7 @@ impl Draft {
             memory: (Allowance::default(), 1),
             has_guessed_types: false,
             bare_rows: Vec::new(),
+            keeps_bare_rows: false,
             spacers: Vec::new(),
             comment_lines: 0,
             empty_rows: 0,
@@ -190,7 +192,9 @@ impl Draft {
                 _ => false,
             };
             let Heading { header, name, symbol, unit, is_dates, declared, .. } = heading;
-            columns.push(Column { header, name, symbol, unit, identifies, is_dates, declared, cells });
+            let column = Column { header, name, symbol, unit, identifies, is_dates, declared, cells };
+            let is_mere_index = column.is_index() && !is_dates && self.headings[place].role == Role::Open;
+            columns.push(Column { identifies: identifies || is_mere_index, ..column });
         }
         self.earlier = (first_row + rows, columns.iter().map(|column| column.identifies).collect());
 
@@ -228,7 +232,7 @@ impl Draft {
     /// observation that happens to be all gaps, and it stays.
     pub fn drop_spacers(&mut self) {
         let bare = mem::take(&mut self.bare_rows);
-        if bare.is_empty() {
+        if bare.is_empty() || self.keeps_bare_rows {
             return;
         }
         let gaps = |pile: &Pile| (0..self.rows).filter(|&row| pile.is_gap(row)).count();

@@ -105,7 +105,12 @@ impl Table {
     /// Adds the rows of `later`. Fails unless it has the same columns in the same units; their order may differ.
     pub fn append(&mut self, mut later: Self) -> Result<()> {
         let refusal = |column: &Column| {
-            let cause = format!("differs from {} in the column `{}`", self.source, column.header);
+            let other = if self.source == later.source {
+                "its parts differ".into()
+            } else {
+                format!("differs from {}", self.source)
+            };
+            let cause = format!("{other} in the column `{}`", column.header);
             Error::input(&later.source, format!("{cause}; every part of a table needs the same columns and units"))
         };
         later.columns.reverse();
@@ -122,9 +127,10 @@ impl Table {
         self.lines.append(&later.lines, self.rows, 0);
         self.spacers.extend(later.spacers.iter().map(|row| self.rows + row));
         self.rows += later.rows;
+        let is_guessed =
+            |own: &&mut Column| own.identifies && !own.is_index() && self.named_by.as_ref() != Some(&own.name);
         // What tells the rows of a part apart may recur in the next.
-        for column in self.columns.iter_mut().filter(|own| own.identifies && self.named_by.as_ref() != Some(&own.name))
-        {
+        for column in self.columns.iter_mut().filter(is_guessed) {
             column.identifies = match &column.cells {
                 Cells::Labels(labels) => labels.names.len() == self.rows,
                 Cells::Numbers(numbers) => numbers.values.is_sorted_by(|a, b| a < b),

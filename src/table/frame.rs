@@ -150,7 +150,8 @@ fn text(codes: &[u32], names: &[String], column: usize, draft: &Draft) -> Result
         return Err(Error::input(draft.place(line(place), Some(column)), super::text::Flaw::TooLong.cause()));
     }
     if draft.headings[column].role != Role::Numbers {
-        let names: Vec<&str> = names.iter().map(|name| if draft.gaps.among_labels(name) { "" } else { name }).collect();
+        let names: Vec<&str> =
+            names.iter().map(|name| if draft.gaps.among_typed_labels(name) { "" } else { name }).collect();
         return Ok(Cells::coded(codes.iter().copied(), &names));
     }
     let number = |(place, name): (usize, &&str)| match number::parse(name, Decimal::Point) {

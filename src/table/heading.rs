@@ -102,6 +102,12 @@ pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading
             }
         }
     }
+    let needed: FxHashSet<usize> = options.only.iter().filter_map(|name| places.get(name).copied()).collect();
+    for (_, heading) in
+        headings.iter_mut().enumerate().filter(|(place, _)| !needed.is_empty() && !needed.contains(place))
+    {
+        heading.role = Role::Ignored;
+    }
     for (name, unit) in &options.unit {
         headings[find("unit", name, headings)?].unit = unit_of(unit);
     }

@@ -145,6 +145,11 @@ impl Column {
         }
     }
 
+    /// Whether it is the unnamed index of a frame, under the header that pandas or Dask stores one with.
+    pub fn is_index(&self) -> bool {
+        self.header.starts_with("__index_level_") || self.header == "__null_dask_index__"
+    }
+
     /// How many of its cells are gaps.
     pub fn gaps(&self) -> usize {
         match &self.cells {

@@ -47,6 +47,9 @@ pub struct ReadOptions {
     /// Read the last rows as data, even if they look like totals or notes
     #[arg(long, hide_short_help = true)]
     pub keep_footer: bool,
+    /// Read a row of bare separators as one whose values are all gaps
+    #[arg(long, hide_short_help = true)]
+    pub keep_empty_rows: bool,
     /// What opens a comment line, or none [default: #]
     #[arg(long, value_name = "MARK", hide_short_help = true)]
     pub comment: Option<String>,
@@ -56,6 +59,9 @@ pub struct ReadOptions {
     /// The sheet of a workbook, by name or from 1 [default: the first with rows of numbers]
     #[arg(long, value_name = "SHEET", hide_short_help = true)]
     pub sheet: Option<String>,
+    /// The names or symbols of the only columns that are needed, if the table has any of them.
+    #[arg(skip)]
+    pub only: Vec<String>,
 }
 
 /// The mark between a number's whole part and its decimals.

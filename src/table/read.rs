@@ -133,6 +133,11 @@ pub(super) fn read_parts(
             columns.get_or_insert_with(|| block.select(&[])).append(block.select(&[]))?;
             block.cut_short = block.cut_short.or(control.halted().filter(|_| place + 1 < files.len()));
             is_cut |= block.cut_short.is_some();
+            let is_key = |folder: &&str| folder.contains('=') && !source.contains(*folder);
+            let folders = file.parent().into_iter().flatten().filter_map(|folder| folder.to_str()).filter(is_key);
+            block.left_out.extend(
+                folders.filter_map(|folder| Some(format!("{} (in the folders' names)", folder.split_once('=')?.0))),
+            );
             (block.source, block.first_row) = (source.to_owned(), rows);
             rows += block.rows;
             block.renumber(block.first_row..rows);

@@ -119,6 +119,13 @@ fn an_empty_row_of_the_file_has_a_line_and_changes_nothing_else() {
 }
 
 #[test]
+fn a_model_remembers_what_stood_for_a_gap() {
+    let table = crate::simulated::Simulated::two_blobs(|x, y| vec![x, if x.fract() > 0.8 { -999.0 } else { y }]);
+    let run = table.cluster(&["--missing", "-999"]);
+    assert_eq!(text(&["predict", &run.out, &run.table]), run.file("memberships.csv"));
+}
+
+#[test]
 fn truths_are_the_same_labels_in_any_case() {
     let table = crate::simulated::Simulated::two_blobs(|x, y| vec![x, y]);
     let run = table.with("ripe", |class, _| ["FALSE", "TRUE"][class].into()).cluster(&[]);

@@ -233,19 +233,23 @@ pub(super) fn is_set(label: &str) -> Option<bool> {
     }
 }
 
-/// Each cell's place in `names`. New rows may hold only those labels that look like numbers, and be read as such.
+/// Each cell's place in `names`. A label that is not there may be one of them as another program writes it: `1` for
+/// `01` or for `true`.
 pub(super) fn places(names: &[String], cells: &Cells) -> Vec<f64> {
-    let numbered = names.iter().enumerate().map(|(place, name)| (name.as_str(), place as f64));
+    let number = |name: &str| name.parse::<f64>().ok().or_else(|| is_set(name).map(f64::from));
+    let numbers: Vec<Option<f64>> = names.iter().map(|name| number(name)).collect();
+    let by_number = |value: f64| {
+        let mut same = (0..names.len()).filter(|&place| numbers[place] == Some(value));
+        same.next().filter(|_| same.next().is_none()).map_or(f64::NAN, |place| place as f64)
+    };
     match cells {
         Cells::Labels(labels) => {
-            let known: FxHashMap<&str, f64> = numbered.collect();
-            let places: Vec<f64> = labels.names.iter().map(|name| *known.get(&**name).unwrap_or(&f64::NAN)).collect();
+            let known: FxHashMap<&str, f64> =
+                names.iter().zip(0_u32..).map(|(name, at)| (&**name, at.into())).collect();
+            let place = |name: &String| known.get(&**name).copied().or_else(|| number(name).map(by_number));
+            let places: Vec<f64> = labels.names.iter().map(|name| place(name).unwrap_or(f64::NAN)).collect();
             labels.codes.iter().map(|&code| *places.get(code as usize).unwrap_or(&f64::NAN)).collect()
         }
-        Cells::Numbers(numbers) => {
-            let known: Vec<(f64, f64)> = numbered.filter_map(|(name, at)| Some((name.parse().ok()?, at))).collect();
-            let place = |value: &f64| known.iter().find(|known| known.0 == *value).map_or(f64::NAN, |known| known.1);
-            numbers.values.iter().map(place).collect()
-        }
+        Cells::Numbers(numbers) => numbers.values.iter().map(|&value| by_number(value)).collect(),
     }
 }

@@ -15,14 +15,13 @@ pub use predict::predict;
 pub use show::report;
 
 use super::Session;
+use super::model::{Content, MODEL, Model};
 use crate::Result;
 use crate::classes::{self, Checkpoint, Checkpoints, Classification, Covariance, Family, Report, Settings};
 use crate::store::{self, Saved, Stored};
 use crate::table::{Blocks, ReadOptions, Table};
 use crate::text::suggestion;
 
-/// The name of the saved model under `--out`.
-pub const MODEL: &str = "model.json";
 /// The name of the rows' memberships under `--out`.
 pub const MEMBERSHIPS: &str = "memberships.csv";
 
@@ -167,7 +166,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let (table, found) = find(&blocks, &arguments.flags.settings(), checkpoints, session)?;
 
     let write = |out: &Path| {
-        found.classifier.save(&out.join(MODEL))?;
+        Model::new(Content::Classes(found.classifier.clone()), &table, &arguments.reading).save(&out.join(MODEL))?;
         let path = out.join(MEMBERSHIPS);
         store::write_with(&path, |file| {
             let mut writer = Writer::new(&found.classifier, file, &path);

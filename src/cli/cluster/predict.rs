@@ -35,9 +35,6 @@ pub fn predict(
     session: &Session,
     seen: Seen<'_>,
 ) -> Result<()> {
-    // Labels such as `007` must stay labels, even where no other cell of their column is text.
-    let labels = reading.labels.iter().cloned().chain(classifier.label_columns().map(str::to_owned)).collect();
-    let reading = &ReadOptions { labels, ..reading.clone() };
     session.stream(
         MEMBERSHIPS,
         |out, name| stream(classifier, table, reading, session, (out, name), seen),
@@ -76,7 +73,7 @@ impl Summary {
         let mut text = format!("{}: {}{outliers}.\n", counted(self.rows, "row"), listed(sizes));
         if !self.absent.is_empty() {
             text += &format!(
-                "The table has no values for {}, so the classes rest on the other columns.\n",
+                "The table has no values that the model knows for {}, so the classes rest on the other columns.\n",
                 listed(&self.absent)
             );
         }

@@ -2,8 +2,8 @@
 //!
 //! The flags are read by the command line's own definitions, so a call has the same options, checks and messages.
 
-mod model;
 mod outcome;
+mod score;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -14,13 +14,14 @@ use std::sync::atomic::AtomicBool;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 pub use super::batch::Courier;
-pub use model::{Model, Scored, Wanted};
+pub use super::model::{Content, Model};
 pub use outcome::Outcome;
+pub use score::{Scored, Wanted};
 
 use super::keys::{self, Checked};
 use super::session::Common;
 use super::{Session, batch, cluster};
-use crate::agenda::Control;
+use crate::agenda::{Control, Stop};
 use crate::classes::shards::Shard;
 use crate::concepts::{self, Exploration, Start};
 use crate::table::{Blocks, Given, ReadOptions, Table};
@@ -137,12 +138,12 @@ impl Call {
             ("laws", input) => {
                 let (table, settings) = (self.table(input, &session.control)?, self.flags::<laws::Settings>()?);
                 let findings = super::laws::find(&table, &settings, session)?;
-                Ok(Outcome::laws(table, findings, settings.target.as_deref()))
+                Ok(Outcome::laws(table, findings, settings.target.as_deref(), &self.flags()?))
             }
             ("discover", input) => {
                 let table = self.table(input, &session.control)?;
                 let found = super::discover::find(&table, &self.flags()?, session)?;
-                Ok(Outcome::discovery(table, found))
+                Ok(Outcome::discovery(table, found, &self.flags()?))
             }
             ("cluster", input) => self.cluster(input, session),
             ("explore", _) => {
@@ -178,13 +179,20 @@ impl Call {
             Input::Shards(shard) => {
                 let (settings, rules) = (flags.settings(), &session.heuristics);
                 let (sample, found) = classes::find_in_shards(shard, &settings, rules, control, None, &mut |_, _| {})?;
-                return Ok(Outcome::classes(&sample, found));
+                return Ok(Outcome::classes(&sample, found, &self.flags()?));
             }
             Input::Path(path) => blocks.read(&path, &self.flags()?, control)?,
             input => blocks = self.table(input, control)?.into(),
         }
-        let (table, found) = cluster::find(&blocks, &flags.settings(), None, session)?;
-        Ok(Outcome::classes(&table, found))
+        let (table, mut found) = cluster::find(&blocks, &flags.settings(), None, session)?;
+        if found.labels.is_empty() {
+            let (model, mut scored) = (&found.classifier, Scored { width: 1, ..Scored::default() });
+            for block in blocks.iter().take_while(|_| control.halted() != Some(Stop::Interrupted)) {
+                scored.add_classes(model, &*block?, Wanted::Labels)?;
+                found.labels.extend(scored.values.drain(..).map(|class| class as u8));
+            }
+        }
+        Ok(Outcome::classes(&table, found, &self.flags()?))
     }
 
     /// Adds the rows of a frame to a shard.
@@ -194,6 +202,7 @@ impl Call {
                 return Err(Error::Usage("a shard needs a frame".into()));
             };
             let mut table = Table::from_frame(&source, columns, &self.flags()?, true)?;
+            table.source = "the data".into();
             table.renumber(shard.rows()..shard.rows() + table.rows);
             shard.push(table)
         })
@@ -213,7 +222,8 @@ impl Call {
     pub fn score<'a>(&self, model: &Model, wanted: Wanted, input: impl FnOnce() -> Input<'a> + Send) -> Result<Scored> {
         let mut scored = Scored::default();
         self.within(|control| {
-            self.each_block(model, input(), control, |block| model.score(&block, wanted, &mut scored))
+            let reading = ReadOptions { only: model.columns(), keep_empty_rows: true, ..model.reading(&self.flags()?) };
+            Self::each_block(&reading, input(), control, |block| model.score(&block, wanted, &mut scored))
         })?;
         Ok(scored)
     }
@@ -228,23 +238,23 @@ impl Call {
         self.within(|control| {
             crate::store::write_with(path, |file| {
                 let mut writer = cluster::Writer::new(model.classifier()?, file, path);
-                self.each_block(model, input(), control, |block| writer.write(&block).map(drop))?;
+                Self::each_block(&model.reading(&self.flags()?), input(), control, |block| {
+                    writer.write(&block).map(drop)
+                })?;
                 control.halted().map_or(Ok(()), |_| Err(Error::Usage("the run was stopped".into())))
             })
         })
     }
 
     fn each_block(
-        &self,
-        model: &Model,
+        reading: &ReadOptions,
         input: Input<'_>,
         control: &Control,
         mut each: impl FnMut(Table) -> Result<()>,
     ) -> Result<()> {
-        let reading = model.reading(self.flags()?);
         match input {
-            Input::Path(path) => Table::read_blocks(&path, &reading, control, each),
-            Input::Frame(source, columns) => each(Table::from_frame(&source, columns, &reading, true)?),
+            Input::Path(path) => Table::read_blocks(&path, reading, control, each),
+            Input::Frame(source, columns) => each(Table::from_frame(&source, columns, reading, true)?),
             _ => Err(Error::Usage("a model needs a table".into())),
         }
     }

@@ -1,6 +1,6 @@
 //! What a call found, in each form that the command line gives. A form is made only when it is asked for.
 
-use super::Model;
+use super::{Content, Model};
 use crate::classes::Classification;
 use crate::cli::session::Captured;
 use crate::cli::{cluster, discover, explore, laws};
@@ -8,11 +8,11 @@ use crate::concepts::display::Report;
 use crate::discover::Discovery;
 use crate::laws::Findings;
 use crate::report;
-use crate::table::Table;
+use crate::table::{ReadOptions, Table};
 use crate::text::printable;
 
 /// The result of a [`super::Call`].
-pub struct Outcome(Found);
+pub struct Outcome(Found, Option<Model>);
 
 enum Found {
     /// With the target's place.
@@ -24,28 +24,31 @@ enum Found {
 }
 
 impl Outcome {
-    pub(super) fn laws(table: Table, findings: Findings, target: Option<&str>) -> Self {
+    pub(super) fn laws(table: Table, findings: Findings, target: Option<&str>, reading: &ReadOptions) -> Self {
         let target = target.and_then(|name| table.find(name).ok());
-        Self(Found::Laws(table, findings.into(), target))
+        let model = Model::new(Content::Laws(findings.model()), &table, reading);
+        Self(Found::Laws(table, findings.into(), target), Some(model))
     }
 
     /// It keeps only as many rows as the report draws.
-    pub(super) fn classes(table: &Table, found: Classification) -> Self {
+    pub(super) fn classes(table: &Table, found: Classification, reading: &ReadOptions) -> Self {
         let mut sample = table.select(&report::drawn_rows(table.rows));
         sample.sample_of = Some(table.all_rows()).filter(|all| *all > sample.rows);
-        Self(Found::Classes(sample, found.into()))
+        let model = Model::new(Content::Classes(found.classifier.clone()), table, reading);
+        Self(Found::Classes(sample, found.into()), Some(model))
     }
 
-    pub(super) fn discovery(table: Table, found: Discovery) -> Self {
-        Self(Found::Discovery(table, found.into()))
+    pub(super) fn discovery(table: Table, found: Discovery, reading: &ReadOptions) -> Self {
+        let model = Model::new(Content::Discovery(found.model.clone()), &table, reading);
+        Self(Found::Discovery(table, found.into()), Some(model))
     }
 
     pub(super) fn concepts(report: Report) -> Self {
-        Self(Found::Concepts(report.into()))
+        Self(Found::Concepts(report.into()), None)
     }
 
     pub(super) fn batch(captured: Captured) -> Self {
-        Self(Found::Batch(captured))
+        Self(Found::Batch(captured), None)
     }
 
     /// What `--json` prints.
@@ -85,21 +88,8 @@ impl Outcome {
     }
 
     /// What `model.json` holds.
-    pub fn model(&self) -> Option<Model> {
-        match &self.0 {
-            Found::Laws(_, findings, _) => Some(Model::Laws(findings.model())),
-            Found::Classes(_, found) => Some(Model::Classes(found.classifier.clone())),
-            Found::Discovery(_, found) => Some(Model::Laws(found.findings.model())),
-            Found::Concepts(_) | Found::Batch(_) => None,
-        }
-    }
-
-    /// The table, or some rows of it.
-    pub fn table(&self) -> Option<&Table> {
-        match &self.0 {
-            Found::Laws(table, ..) | Found::Classes(table, _) | Found::Discovery(table, _) => Some(table),
-            Found::Concepts(_) | Found::Batch(_) => None,
-        }
+    pub fn model(&self) -> Option<&Model> {
+        self.1.as_ref()
     }
 
     /// The mean of the target: the best prediction if no formula follows it.
@@ -110,12 +100,10 @@ impl Outcome {
     }
 
     /// Each row's most probable class, from 0, if every row was at hand.
-    pub fn labels(&self) -> Option<Vec<i64>> {
+    pub fn labels(&self) -> Option<Vec<u8>> {
         match &self.0 {
-            Found::Classes(_, found) if !found.labels.is_empty() => {
-                Some(found.labels.iter().map(|&own| own.into()).collect())
-            }
-            Found::Discovery(_, found) => Some(found.memberships.class.iter().map(|&own| own as i64 - 1).collect()),
+            Found::Classes(_, found) if !found.labels.is_empty() => Some(found.labels.clone()),
+            Found::Discovery(_, found) => Some(found.memberships.class.iter().map(|&own| (own - 1) as u8).collect()),
             _ => None,
         }
     }

@@ -9,9 +9,10 @@ pub use predict::predict;
 pub use show::{ending, report};
 
 use super::Session;
+use super::model::{Content, MODEL, Model};
 use crate::Result;
 use crate::laws::{self, Findings, Law, Settings};
-use crate::store::{self, Stored};
+use crate::store;
 use crate::table::{ReadOptions, Table};
 
 /// The names of the exports and of the predictions under `--out`.
@@ -43,7 +44,7 @@ enum Notation {
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let table = Table::read(&arguments.table, &arguments.reading, &session.control)?;
     let findings = find(&table, &arguments.settings, session)?;
-    let saved = save(&findings, session);
+    let saved = save(&findings, &Model::new(Content::Laws(findings.model()), &table, &arguments.reading), session);
     let shown = session.finish(&findings, || {
         arguments.export.map_or_else(|| report(&findings), |notation| export(&findings, notation))
     });
@@ -57,9 +58,9 @@ pub fn find(table: &Table, settings: &Settings, session: &Session) -> Result<Fin
 }
 
 /// Writes the model and the exports under `--out`.
-pub fn save(findings: &Findings, session: &Session) -> Result<()> {
+fn save(findings: &Findings, model: &Model, session: &Session) -> Result<()> {
     let Some(out) = &session.flags.out else { return Ok(()) };
-    findings.model().save(&out.join(super::cluster::MODEL))?;
+    model.save(&out.join(MODEL))?;
     for (name, notation) in [(LATEX, Notation::Latex), (PYTHON, Notation::Python)] {
         store::write(&out.join(name), |file| file.write_all(export(findings, notation).as_bytes()))?;
     }

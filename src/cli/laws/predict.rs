@@ -34,14 +34,11 @@ pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Ses
             "the model holds no formula, since its run found none that gives one column from others".into(),
         ));
     }
-    let mut reading = reading.clone();
-    reading.labels.extend(model.formulas.iter().flat_map(SavedFormula::labels).cloned());
-    reading.numbers.extend(model.formulas.iter().flat_map(|formula| &formula.inputs).map(|input| input.name.clone()));
     let stream = |out: &mut dyn Write, name: &Path| {
         let are_laws = model.formulas[0].is_law;
         let mut summary =
             Summary { rows: 0, predicted: Vec::new(), are_laws, outside: 0, undefined: 0, stopped: Stop::Finished };
-        Table::read_blocks(table, &reading, &session.control, |block| {
+        Table::read_blocks(table, reading, &session.control, |block| {
             seen(&block);
             // A table may hold the columns of only some of the laws.
             let formulas: Vec<SavedFormula> =

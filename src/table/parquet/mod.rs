@@ -1,5 +1,6 @@
 //! Apache Parquet. Columns are decoded side by side, a stretch of rows at a time, straight into the table.
 
+mod arrow;
 mod values;
 
 use std::fs::File;
@@ -24,6 +25,7 @@ use super::summary::some_of;
 use super::{MOST_CELL_BYTES, ReadOptions};
 use crate::units::Unit;
 use crate::{Error, Result};
+use arrow::Hint;
 use values::{Meaning, Sink, Value, from_bytes};
 
 /// The cells read between two looks at the clock, and the rows decoded at once.
@@ -69,13 +71,17 @@ impl ParquetReader {
         let metadata =
             ParquetMetaDataReader::new().parse_and_finish(&open()?).map_err(|cause| damaged(&source, &cause))?;
 
+        let hints = arrow::hints(metadata.file_metadata());
         let (mut cursors, mut headers, mut passed) = (Vec::new(), Vec::new(), Vec::new());
         for (leaf, column) in metadata.file_metadata().schema_descr().columns().iter().enumerate() {
             let Some(meaning) = Meaning::of(column) else {
                 passed.push(column.path().parts()[0].clone());
                 continue;
             };
-            headers.push(column.path().string());
+            let header = column.path().string();
+            let meaning =
+                if let Some(&Hint::Duration(ticks)) = hints.get(&header) { Meaning::Time(ticks) } else { meaning };
+            headers.push(header);
             cursors.push(Cursor { leaf, meaning, next_group: 0, reader: None, precision: Precision::NONE });
         }
         passed.dedup();
@@ -86,9 +92,8 @@ impl ParquetReader {
             match cursor.meaning {
                 Meaning::Date(_) => heading.hold_dates(),
                 Meaning::Time(_) => heading.unit = Some(Unit::parse("s")),
-                // pandas stores a frame's index under this name.
-                _ if heading.header.starts_with("__index_level_") && heading.role == Role::Open => {
-                    heading.role = Role::Labels
+                _ if heading.role == Role::Open && hints.get(&heading.header) == Some(&Hint::Categories) => {
+                    heading.role = Role::Labels;
                 }
                 _ => {}
             }

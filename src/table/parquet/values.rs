@@ -20,7 +20,7 @@ pub enum Meaning {
     Unsigned,
     /// A date, in so many ticks a day.
     Date(f64),
-    /// A time of day, in so many ticks a second.
+    /// A time of day or a duration, in so many ticks a second.
     Time(f64),
     Half,
     Text,
@@ -156,7 +156,7 @@ impl<'a> Sink<'a> {
         let (row, text) = (self.pile.len(), text.trim());
         let is_sound = match &mut self.pile {
             Pile::Labels(pile) => {
-                pile.push(Some(text).filter(|text| !self.gaps.among_labels(text)));
+                pile.push(Some(text).filter(|text| !self.gaps.among_typed_labels(text)));
                 text.len() <= MOST_CELL_BYTES
             }
             Pile::Numbers(pile) => {

@@ -75,7 +75,7 @@ impl<'a> TextReader<'a> {
         let mut layout = finder.map_or_else(|| layout::find(&head, options, draft), |finder| Ok(finder(&head)))?;
         heading::apply(options, &draft.source, &mut layout.headings, !draft.is_whole)?;
         draft.set_headings(layout.headings);
-        draft.has_guessed_types = true;
+        (draft.has_guessed_types, draft.keeps_bare_rows) = (true, options.keep_empty_rows);
         head.drain(..layout.start.0);
 
         let mut reader = Self {
