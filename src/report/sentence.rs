@@ -68,7 +68,7 @@ fn pieces(text: &mut Peekable<Chars<'_>>, closing: Option<char>, depth: usize) -
 
 /// Whether an "a" after these pieces is the article, and not the variable.
 fn is_article(before: &[Piece]) -> bool {
-    matches!(before, [.., Words(verb), Space] if ["is", "as", "not"].contains(&&**verb))
+    matches!(before, [.., Words(verb), Space] if ["is", "as", "has", "not"].contains(&&**verb))
 }
 
 /// What a pair of brackets holds, as one piece. A function's name before them joins it, and a script sheds them.
