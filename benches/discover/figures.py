@@ -64,11 +64,10 @@ def noise(binary: Path, seed: int, folder: Path) -> Outcomes:
 
 
 def main() -> None:
-    figures: dict[str, Callable[..., Outcomes]]
-    figures = {"hidden": hidden_classes, "two-steps": cluster_then_laws, "noise": noise}
-    figures |= {path.stem: partial(recipes, path.stem) for path in sorted(HERE.glob("*.txt"))}
+    figures: dict[str, Callable[..., Outcomes]] = {own.stem: partial(recipes, own.stem) for own in HERE.glob("*.txt")}
+    figures.update({"hidden": hidden_classes, "two-steps": cluster_then_laws, "noise": noise})
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("figure", choices=figures)
+    parser.add_argument("figure", choices=sorted(figures))
     parser.add_argument("--binary", type=Path, default=HERE.parents[1] / "target/release/abduce")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--keep", type=Path, help="a folder to leave the tables in")

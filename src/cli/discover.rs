@@ -50,10 +50,12 @@ pub fn report(found: &Discovery) -> String {
     findings.laws.iter_mut().for_each(|law| law.derivation.clear());
     findings.laws.iter_mut().chain(&mut findings.approximations).for_each(|law| law.by_size.clear());
     let table = std::mem::take(&mut findings.table);
-    let laws = match findings.laws.is_empty() && findings.approximations.is_empty() && !found.trends.is_empty() {
+    let laws = match findings.laws.is_empty() && findings.approximations.is_empty() {
         true => {
             let notes: String = findings.notes.iter().map(|note| format!("{note}\n\n")).collect();
-            format!("{notes}No law: there are only trends.\n{}", laws::ending(findings.stopped))
+            let why =
+                if found.trends.is_empty() { "no formula fits these rows closely" } else { "there are only trends" };
+            format!("{notes}No law: {why}.\n{}", laws::ending(findings.stopped))
         }
         false => laws::report(&findings),
     };

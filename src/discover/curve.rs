@@ -140,12 +140,16 @@ impl Curve {
         }
     }
 
+    pub fn is_linear(&self) -> bool {
+        let is_simple = |own: &Factor| matches!(own.base, Base::Column(_)) && own.exponent.value == 1.0;
+        self.formula.terms.iter().all(|term| term.factors.len() <= 1 && term.factors.iter().all(is_simple))
+    }
+
     /// Whether it is a straight line or a product of powers, either of which is flat on some scale.
     pub fn is_flat(&self) -> bool {
-        let is_simple = |own: &Factor| matches!(own.base, Base::Column(_)) && own.exponent.value == 1.0;
-        let is_line =
-            self.formula.terms.iter().all(|term| term.factors.len() <= 1 && term.factors.iter().all(is_simple));
-        is_line || (self.formula.terms.len() == 1 && self.formula.all_factors().all(|own| own.base.inner().is_none()))
+        let is_product =
+            self.formula.terms.len() == 1 && self.formula.all_factors().all(|own| own.base.inner().is_none());
+        is_product || self.is_linear()
     }
 
     pub fn mentions(&self) -> usize {

@@ -1,9 +1,9 @@
 //! Formulas that fit, and yet say nothing new. The law finder is asked far more here than a user would ask of it, and
 //! about groups that were drawn from the same columns, so its answers get these further tests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::curve::{Curve, Noise};
+use super::curve::{Curve, Noise, Plainness};
 use super::sample::{Sample, median};
 use crate::laws::Law;
 
@@ -18,6 +18,8 @@ const MOST_LEFT_BY_STEPS: f64 = 0.7;
 /// A gap of this many typical misses parts two clumps, each of which has some rows.
 const GAP: f64 = 5.0;
 const LEAST_CLUMP: usize = 4;
+/// The distinct points that a law needs for each constant and mention, where its rows repeat.
+const POINTS_FOR_A_PART: usize = 4;
 /// The most mentions in a short formula.
 const SHORT: usize = 3;
 /// A long formula must scatter this many times less than a short one.
@@ -109,6 +111,31 @@ pub fn only_steps(law: &Law, sample: &Sample, rows: &[usize]) -> bool {
     test() == Some(true)
 }
 
+/// If a law's rows are a few points over and over, as when a subject's weight stands beside each of its readings, and
+/// the law has more parts than so few can vouch for, the size that would do.
+pub fn overfitted_from(law: &Law, sample: &Sample, rows: &[usize]) -> Option<usize> {
+    let curve = Curve::new(law, sample).filter(|_| !law.exact && law.formula_constants.is_empty())?;
+    let point = |row: usize| curve.columns().map(|column| sample.values(column)[row].to_bits()).collect::<Vec<_>>();
+    let (points, inputs) = (thinned(rows, sample).map(point).collect::<BTreeSet<_>>().len(), law.ranges.len() - 1);
+    let parts = law.fitted.len() + curve.mentions();
+    let is_few = 2 * points <= thinned(rows, sample).count() && points < POINTS_FOR_A_PART * parts;
+    (is_few && curve.plainness() == Plainness::Other).then_some(inputs)
+}
+
+/// Whether the law of some rows is too doubtful a thing to divide a table for: it is long, has a constant that the rows
+/// do not fix, bends a count of batches to fit them, or runs through too few settings of its one input.
+pub fn is_makeshift(law: &Law, sample: &Sample, rows: &[usize]) -> bool {
+    let Some(curve) = Curve::new(law, sample).filter(|own| !law.exact && own.plainness() == Plainness::Other) else {
+        return false;
+    };
+    let inputs: Vec<usize> = curve.columns().skip(1).filter(|own| sample.numeric.contains(own)).collect();
+    let setting = |row: usize| Vec::from_iter(inputs.iter().map(|&own| sample.values(own)[row].to_bits()));
+    curve.mentions() > 2 * inputs.len() + SHORT
+        || law.fitted.iter().any(|own| own.standard_error > 10.0 * own.value.abs())
+        || sample.codes().any(|code| inputs.contains(&code))
+        || thinned(rows, sample).map(setting).collect::<BTreeSet<_>>().len() <= freedom(law, &curve) + 1
+}
+
 /// The number of points that a formula of this form could be made to pass through.
 fn freedom(law: &Law, curve: &Curve) -> usize {
     law.fitted.len().max(curve.mentions()).max(2)
@@ -138,9 +165,11 @@ pub fn padded_from(law: &Law) -> Option<usize> {
 }
 
 /// Whether an approximation says little, or has more parts than its rows can vouch for.
-pub fn is_contrived(trend: &Law) -> bool {
+pub fn is_contrived(trend: &Law, sample: &Sample) -> bool {
     let inputs = trend.ranges.len().saturating_sub(1);
+    // There is one sum of some columns, where there are many products of their powers.
+    let is_linear = Curve::new(trend, sample).is_some_and(|own| own.is_linear());
     let has_idle_parts = sizes(trend, LEAST_TREND_IMPROVEMENT).is_some_and(|(size, least)| least < size);
     (inputs > 0 && (has_idle_parts || trend.scatter.share > MOST_TREND_SCATTER))
-        || (inputs > 1 && trend.evidence < BITS_FOR_AN_INPUT * inputs as f64)
+        || (inputs > 1 && !is_linear && trend.evidence < BITS_FOR_AN_INPUT * inputs as f64)
 }

@@ -18,6 +18,9 @@ const PLAINNESS: f64 = 4.0;
 /// The rough seconds that it takes to find a plain law.
 const GLANCE: f64 = 0.03;
 
+/// A level that is within this many standard errors of zero is zero.
+const NOUGHT: f64 = 3.0;
+
 /// The clusterer's result.
 pub struct Clusters {
     pub found: classes::Classification,
@@ -164,10 +167,11 @@ fn level(sample: &Sample, outcome: usize, rows: &[usize]) -> Law {
     let column = &sample.table.columns[outcome];
     let values = super::sample::sorted(rows.iter().map(|&row| sample.values(outcome)[row]));
     let count = values.len() as f64;
-    let value = values.iter().sum::<f64>() / count;
-    let deviation = (values.iter().map(|own| (own - value).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt();
+    let mean = values.iter().sum::<f64>() / count;
+    let deviation = (values.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt();
     let (symbol, unit) = (column.symbol.clone(), column.unit.as_ref().map(ToString::to_string));
     let (share, standard_error) = (deviation / Marginal::new(sample, outcome).spread, deviation / count.sqrt());
+    let value = if mean.abs() < NOUGHT * standard_error { 0.0 } else { mean };
     let [least, most] = [values.first(), values.last()].map(|end| end.copied().unwrap_or(value));
     let equation = |style: Style| format!("{} = {}", style.name(column), significant(value, 5));
     Law {
@@ -182,7 +186,14 @@ fn level(sample: &Sample, outcome: usize, rows: &[usize]) -> Law {
         formula: Some(value.to_string()),
         formula_constants: BTreeMap::new(),
         python: Some(format!("def predict_{symbol}():\n    return {value}\n")),
-        fitted: vec![Fitted { name: None, group: None, is_exponent: false, value, standard_error, unit: unit.clone() }],
+        fitted: vec![Fitted {
+            name: None,
+            group: None,
+            is_exponent: false,
+            value: mean,
+            standard_error,
+            unit: unit.clone(),
+        }],
         scatter: Scatter {
             noise: NoiseKind::Additive,
             absolute: Some(deviation),

@@ -44,7 +44,7 @@ pub fn classes(table: &Table, found: &Classification) -> Page {
         let columns =
             shown_columns(report).filter_map(|name| part.columns.iter().find(|own| own.name == name)).collect();
         let note = sample::caption(part.rows, table.all_rows());
-        let classed = Classed { columns, weights: &prediction.weights, strays: &prediction.outlier, note };
+        let classed = Classed { columns, weights: &prediction.weights, strays: &prediction.outlier, names: &[], note };
         pictures(&mut page, &classed, Some(report));
     }
     model(&mut page, report);

@@ -9,7 +9,7 @@ use super::sample::{self, MOST_POINTS};
 use super::{classes, laws};
 use crate::discover::{Boundary, Difference, Discovery, Memberships, Trend};
 use crate::table::Table;
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, significant};
 
 const MOST_TREND_PLOTS: usize = 4;
 
@@ -45,8 +45,15 @@ pub fn discovery(table: &Table, found: &Discovery) -> Page {
     let own_rows: Vec<Vec<usize>> =
         (0..named.len()).map(|place| rows.iter().copied().filter(|&row| is_own(place, row)).collect()).collect();
     let (classes, strays) = ((count > 1).then_some(&memberships.class[..]), Some(&memberships.outlier[..]));
-    let shown: Vec<Shown<'_>> = own_rows.iter().map(|rows| Shown { table, rows, classes, strays }).collect();
+    let names = &found.class_names()[..if count > 1 { count } else { 0 }];
+    let across = found.findings.laws.iter().find_map(|law| law.ranges.get(1)).map(|own| &*own.name);
+    let shown: Vec<Shown<'_>> =
+        own_rows.iter().map(|rows| Shown { table, rows, classes, names, strays, across }).collect();
     match found.differ_in {
+        // With nothing else to show, a picture of the rows lets readers judge for themselves.
+        Difference::Nothing if named.is_empty() && found.trends.is_empty() => {
+            clumps(&mut page, table, &rows, found, memberships)
+        }
         Difference::Nothing | Difference::Constants => {}
         Difference::Columns => clumps(&mut page, table, &rows, found, memberships),
         Difference::Laws | Difference::Ranges => match together(found, &shown, rows.len()) {
@@ -71,13 +78,23 @@ pub fn discovery(table: &Table, found: &Discovery) -> Page {
 }
 
 fn in_words(page: &mut Page, found: &Discovery) {
+    let constants = |class: usize| {
+        let (law, group) = (
+            found.findings.laws.first().filter(|_| found.differ_in == Difference::Constants),
+            format!("class {class}"),
+        );
+        let own = law.iter().flat_map(|law| &law.fitted).filter(|own| own.group.as_ref() == Some(&group));
+        listed(
+            own.map(|own| format!("{}\u{a0}=\u{a0}{}", own.name.as_deref().unwrap_or("c"), significant(own.value, 4))),
+        )
+    };
     let classes = found.profiles.iter().filter(|_| found.classes > 1).map(|own| {
         let label = found.matches.as_ref().map(|named| named.labels[own.class - 1].clone()).unwrap_or_default();
         let aside = if own.set_aside > 0 { format!(" ({} set aside)", own.set_aside) } else { String::new() };
         let (rows, rule) = (format!("{}{aside}", own.rows), own.rule.clone().unwrap_or_default());
-        [own.class.to_string(), label, rows, percent(own.certainty), rule, listed(&own.examples)]
+        [own.class.to_string(), label, rows, percent(own.certainty), constants(own.class), rule, listed(&own.examples)]
     });
-    let headers = ["Class", "Label", "Rows", "Certainty", "Where", "Such as"];
+    let headers = ["Class", "Label", "Rows", "Certainty", "Constant", "Where", "Such as"];
     page.table("The classes", &headers, classes.collect::<Vec<_>>().into_iter());
 }
 
@@ -107,7 +124,7 @@ fn trend_plots(page: &mut Page, table: &Table, rows: &[usize], found: &Discovery
         let (axes, points) = ([x?, y?].map(|own| (sample::title(own), Kind::Measure)), [x?.numbers()?, y?.numbers()?]);
         let series = (1..=found.classes).map(|class| {
             let own = rows.iter().filter(|&&row| found.memberships.class[row] == class);
-            let name = if found.classes > 1 { format!("class {class}") } else { String::new() };
+            let name = if found.classes > 1 { found.class_names().swap_remove(class - 1) } else { String::new() };
             Series::new(&name, Mark::Dots(class - 1), own.map(|&row| points.map(|column| column.values[row])))
         });
         let caption = format!("{}.{}", trend.statement, sample::caption(rows.len(), table.rows));
@@ -147,7 +164,8 @@ fn together(found: &Discovery, shown: &[Shown<'_>], points: usize) -> Option<Fig
 }
 
 fn clumps(page: &mut Page, table: &Table, rows: &[usize], found: &Discovery, memberships: &Memberships) {
-    let report = found.clustering.as_ref().filter(|_| found.differ_in == Difference::Columns);
+    let report =
+        found.clustering.as_ref().filter(|_| matches!(found.differ_in, Difference::Columns | Difference::Nothing));
     let mut names: Vec<&str> = report.into_iter().flat_map(classes::shown_columns).collect();
     for range in found.findings.laws.iter().filter(|_| report.is_none()).flat_map(|law| &law.ranges) {
         names.extend((!names.contains(&&*range.name) && names.len() < MOST_PROJECTED).then_some(&*range.name));
@@ -157,6 +175,7 @@ fn clumps(page: &mut Page, table: &Table, rows: &[usize], found: &Discovery, mem
     let classed = Classed {
         columns: names.iter().filter_map(|name| part.columns.iter().find(|own| own.name == *name)).collect(),
         weights: &memberships.weights.iter().map(picked).collect::<Vec<_>>(),
+        names: &found.class_names(),
         strays: &picked(&memberships.outlier),
         note: sample::caption(rows.len(), table.all_rows()),
     };

@@ -23,8 +23,12 @@ pub struct Shown<'a> {
     pub rows: &'a [usize],
     /// The class of every row of the table, from 1, if classes were found.
     pub classes: Option<&'a [usize]>,
+    /// What each class is called.
+    pub names: &'a [String],
     /// The chance that each row of the table is in no class, if classes were found.
     pub strays: Option<&'a [f64]>,
+    /// The name of the column to draw a law over if it has none of its own, as a plateau has not.
+    pub across: Option<&'a str>,
 }
 
 pub struct Fit {
@@ -49,7 +53,7 @@ pub fn fit(law: &Law, shown: Shown<'_>) -> Option<Fit> {
         SavedFormula { is_law: true, output: output.clone(), formula, inputs: inputs.to_vec(), constants }
     });
     let labels: HashSet<&str> = formula.iter().flat_map(SavedFormula::labels).map(String::as_str).collect();
-    let names = law.ranges.iter().map(|range| &*range.name).chain(labels.iter().copied()).collect();
+    let names = law.ranges.iter().map(|range| &*range.name).chain(labels.iter().copied()).chain(shown.across).collect();
     let part = with_classes(select(shown.table, shown.rows, &names), shown);
     let column = |name: &str| part.find(name).ok().map(|place| &part.columns[place]);
     let (measured, outcome) = (&column(&output.name)?.numbers()?.values, title(column(&output.name)?));
@@ -68,8 +72,8 @@ pub fn fit(law: &Law, shown: Shown<'_>) -> Option<Fit> {
     let (aside, kept): (Vec<usize>, Vec<usize>) = (0..part.rows).partition(is_aside);
     let grouping: Vec<&Column> = labels.iter().filter_map(|label| column(label)).collect();
     let groups = match grouping[..] {
-        [] => grouped(column(CLASS_COLUMN), &kept),
-        [only] => grouped(Some(only), &kept),
+        [] => grouped(column(CLASS_COLUMN), &kept, shown.names),
+        [only] => grouped(Some(only), &kept, shown.names),
         _ => None,
     };
     let has_curves = inputs.len() == 1 && (grouping.is_empty() || groups.is_some());
@@ -79,7 +83,10 @@ pub fn fit(law: &Law, shown: Shown<'_>) -> Option<Fit> {
     let is_level = formula.is_some() && inputs.is_empty() && grouping.is_empty();
     let (across, x) = match inputs.first().and_then(|input| column(&input.name)) {
         Some(input) if has_curves => (title(input), &input.numbers()?.values),
-        _ if is_level => ("line of the file".to_owned(), &lines),
+        _ if is_level => match shown.across.and_then(column) {
+            Some(across) => (title(across), &across.numbers()?.values),
+            None => ("line of the file".to_owned(), &lines),
+        },
         _ => (format!("{outcome} by the formula"), &predicted),
     };
     let plot = |up: (String, Kind), y: &dyn Fn(usize) -> f64| {
@@ -113,7 +120,7 @@ pub fn fit(law: &Law, shown: Shown<'_>) -> Option<Fit> {
         }
     };
     residuals.series.push(Series::new("", Mark::Curve(None), <[f64; 2]>::from(ends(x)).map(|x| [x, level])));
-    Some(Fit { rows, residuals, has_curves })
+    Some(Fit { rows, residuals, has_curves: has_curves || is_level })
 }
 
 fn with_classes(mut part: Table, shown: Shown<'_>) -> Table {
@@ -135,15 +142,16 @@ fn with_classes(mut part: Table, shown: Shown<'_>) -> Table {
 }
 
 /// The rows at `places` by their label. `None` with no labels, or too many.
-fn grouped(column: Option<&Column>, places: &[usize]) -> Option<Vec<Group>> {
+fn grouped(column: Option<&Column>, places: &[usize], classes: &[String]) -> Option<Vec<Group>> {
     let (column, mut members) = (column?, BTreeMap::<u32, Vec<usize>>::new());
     let labels = column.labels()?;
     places.iter().for_each(|&place| members.entry(labels.codes[place]).or_default().push(place));
     members.remove(&Labels::GAP);
     let group = |(code, places): (u32, Vec<usize>)| {
-        let label = &labels.names[code as usize];
-        let name = if column.name == CLASS_COLUMN { format!("class {label}") } else { label.clone() };
-        Group { name, style: code as usize, places }
+        let name = if column.name == CLASS_COLUMN { &classes[code as usize] } else { &labels.names[code as usize] };
+        // A class has one colour throughout a page, and no other group has that colour.
+        let style = classes.iter().position(|class| class == name).unwrap_or(classes.len() + code as usize);
+        Group { name: name.clone(), style, places }
     };
     (members.len() <= MOST_GROUPS).then(|| members.into_iter().map(group).collect())
 }

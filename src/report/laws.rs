@@ -20,7 +20,13 @@ pub fn laws(table: &Table, findings: &Findings) -> Page {
     state(&mut page, findings, &named);
     let rows = sample::spread(table.rows, MOST_POINTS);
     for (place, (name, law)) in named.iter().enumerate() {
-        detail(&mut page, place, name, law, Shown { table, rows: &rows, classes: None, strays: None });
+        detail(
+            &mut page,
+            place,
+            name,
+            law,
+            Shown { table, rows: &rows, classes: None, names: &[], strays: None, across: None },
+        );
     }
     own_forms(&mut page, findings);
     page

@@ -104,7 +104,8 @@ impl<'a> Predictions<'a> {
         page.table("The classes", &["Class", "Rows", "Share", "Certainty"], (0..listed_classes).map(class));
         let names = self.model.class_columns();
         let columns = table.columns.iter().filter(|own| names.contains(&&*own.name)).take(MOST_PROJECTED).collect();
-        let classed = Classed { columns, weights: &classes.weights, strays: &classes.outlier, note: note.clone() };
+        let classed =
+            Classed { columns, weights: &classes.weights, strays: &classes.outlier, names: &[], note: note.clone() };
         let plots =
             (1..=MOST_PLOTTED).zip(&found.outputs).filter_map(|(number, own)| plot(number, own, &table, &found, &note));
         page.figures((!names.is_empty()).then(|| classed.projection()).flatten().into_iter().chain(plots));

@@ -23,6 +23,8 @@ pub struct Classed<'a> {
     pub weights: &'a [Vec<f64>],
     /// The chance that each row is in no class.
     pub strays: &'a [f64],
+    /// What each class is called, if not by its number.
+    pub names: &'a [String],
     /// What ends each caption.
     pub note: String,
 }
@@ -63,7 +65,8 @@ impl Classed<'_> {
             let points = rows.iter().map(|&row| [x[row], y[row]]);
             let Some(weights) = self.weights.get(class) else { return Series::new("outlier", Mark::Crosses, points) };
             let strengths = rows.iter().map(|&row| (2.0 * weights[row] - 1.0).max(0.0).powi(2)).collect();
-            Series { strengths, ..Series::new(&format!("class {}", class + 1), Mark::Dots(class), points) }
+            let name = self.names.get(class).cloned().unwrap_or_else(|| format!("class {}", class + 1));
+            Series { strengths, ..Series::new(&name, Mark::Dots(class), points) }
         });
         let plot = Plot { axes: [(across, Kind::Measure), (up, Kind::Measure)], series: series.collect() };
         let doubt = if count > 1 { " The paler a point, the more its class is in doubt." } else { "" };

@@ -57,6 +57,16 @@ fn groups_may_follow_different_laws() {
 }
 
 #[test]
+fn the_branches_of_a_loop_share_a_curve() {
+    let rows = table("H,B", 200, |row, dice| {
+        let field = dice.between(0.0, 10.0);
+        format!("{field},{}", (field - [4.1, 6.2][row % 2]).tanh() + 0.01 * dice.normal())
+    });
+    let (result, _) = discover(&rows, &[]);
+    assert_eq!((&result["classes"], &result["laws"][0]["solved_for"]), (&json!(2), &json!("B")));
+}
+
+#[test]
 fn wild_rows_join_no_class() {
     let (result, _) = discover(&(wires(90) + "2,3.4\n11,0.4\n7,2.9\n5,\n"), &[]);
     assert_eq!(result["classes"], 3);
@@ -94,6 +104,18 @@ fn settings_of_a_dial_are_no_classes() {
     });
     let (result, _) = discover(&rows, &["--effort", "2"]);
     assert_eq!((&result["classes"], result["laws"].as_array().unwrap().len()), (&json!(1), 1));
+}
+
+#[test]
+fn a_few_points_many_times_over_earn_no_long_law() {
+    let (weights, errors) =
+        ([54.6, 58.2, 60.5, 64.6, 65.0, 70.5, 72.4, 72.7, 79.6, 80.0], |at: usize| (at as f64 * 2.3).sin());
+    let rows = table("weight,dose", 110, |row, _| {
+        format!("{},{:.2}", weights[row % 10], 320.0 / weights[row % 10] + 0.02 * errors(row % 10))
+    });
+    let (result, _) = discover(&rows, &["--effort", "2"]);
+    let laws = result["laws"].as_array().unwrap();
+    assert!(laws.iter().all(|law| law["fitted"].as_array().unwrap().len() <= 2), "{}", laws[0]["text"]);
 }
 
 #[test]

@@ -51,6 +51,15 @@ fn a_plateau_is_a_law() {
 }
 
 #[test]
+fn a_level_within_its_error_of_zero_is_zero() {
+    let rows = table("T,R", 150, |_, dice| {
+        let kelvin = dice.between(2.0, 15.0);
+        format!("{kelvin},{}", if kelvin < 7.2 { 0.0 } else { 0.43 + 0.021 * kelvin } + 0.003 * dice.normal())
+    });
+    assert_eq!(discover(&rows, &["--effort", "4"]).0["laws"][0]["text"], "R = 0");
+}
+
+#[test]
 fn there_may_be_three_ranges() {
     let result = ranges_of(|x| (37.0 * x * x).min(11.1 * x).min(5.439 / x));
     assert_eq!(result["classes"], 3);

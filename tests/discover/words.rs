@@ -1,6 +1,7 @@
 //! Classes in words, and trends.
 
 use serde_json::json;
+use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::{discover, statements, table};
 
@@ -35,6 +36,15 @@ fn penguins_are_their_species_and_a_trend_turns_round_within_them() {
 }
 
 #[test]
+fn a_sorted_table_keeps_its_classes() {
+    let rows = table("length,girth", 200, |row, dice| {
+        let (length, shift) = (Normal::standard().inverse_cdf((row % 100) as f64 / 100.0 + 0.005), (row / 100) as f64);
+        format!("{},{}", 20.0 + length + 7.0 * shift, 10.0 + length + 0.5 * dice.normal() + 2.0 * shift)
+    });
+    assert_eq!(discover(&rows, &["--effort", "2"]).0["classes"], 2);
+}
+
+#[test]
 fn numbers_that_count_subjects_are_no_measurements() {
     let rows = table("subject,batch,mass", 240, |row, dice| {
         format!("{},{},{}", row / 6 + 1, row / 60 + 1, 50.0 + dice.normal())
@@ -45,11 +55,12 @@ fn numbers_that_count_subjects_are_no_measurements() {
 }
 
 #[test]
-fn random_walks_have_no_trend() {
+fn random_walks_have_no_trend_and_no_classes() {
     let mut places = [0.0; 3];
     let rows = table("a,b,c", 300, |_, dice| {
         places.iter_mut().for_each(|place| *place += dice.normal());
         places.map(|place| place.to_string()).join(",")
     });
-    assert_eq!(discover(&rows, &["--effort", "1"]).0["trends"], json!([]));
+    let (result, _) = discover(&rows, &["--effort", "2"]);
+    assert_eq!([&result["trends"], &result["classes"]], [&json!([]), &json!(1)]);
 }

@@ -100,6 +100,15 @@ fn families_each_get_their_curve() {
 }
 
 #[test]
+fn a_plateau_is_drawn_beside_its_neighbour_with_their_boundary() {
+    let scratch = Scratch::new();
+    let row = |number: f64| [number / 10.0, (0.85 * number).min(51.0) * (1.0 + 0.01 * (number * number).sin())];
+    page(&scratch, &["discover", &scratch.file("rise.csv", table("x,y", 120, row)), "--target", "y"]);
+    let svg = picture(&scratch, "report-laws.svg");
+    assert_eq!((pixels(&svg, "opacity").len(), pixels(&svg, "stroke-dasharray").len()), (120, 2));
+}
+
+#[test]
 fn predictions_are_drawn_from_a_sample_of_the_rows_that_passed() {
     let scratch = Scratch::new();
     let line = |number: f64| [2.0 + number.sin(), 3.0 * (2.0 + number.sin())];

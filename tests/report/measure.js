@@ -15,7 +15,7 @@ addEventListener("load", () => {
       requests: frame.contentWindow.performance.getEntriesByType("resource").length,
       foreign: all("script, img, link, iframe, i, u, [onerror]").length,
       ran: window.ran ?? 0,
-      flat: all("math, svg.abduce").filter((element) => element.getBoundingClientRect().height < 5).length,
+      flat: all("math, svg.abduce").filter((element) => element.getBoundingClientRect().width < 1).length,
       clipped: all("svg text").filter(isClipped).length,
     };
   };

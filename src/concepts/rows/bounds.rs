@@ -47,7 +47,7 @@ pub fn noticed(domain: &Domain<'_>, side: Quantity, tight: f64) -> Vec<Held> {
             && side.compares_with(domain, column)
             && !precedes(high, low)
             && !is_known()
-            && is_tight(rows().map(|row| slack(domain, [low, high], row)).collect(), tight)
+            && is_tight(domain, bound, tight)
             && !is_subsumed([low, high], rivals, precedes);
         is_news.then(|| held(domain, bound, rows(), bits(domain, bound)))?
     };
@@ -58,10 +58,15 @@ pub fn noticed(domain: &Domain<'_>, side: Quantity, tight: f64) -> Vec<Held> {
 }
 
 /// Whether the rows press against a bound. A cloud of rows whose thin tail happens to end there does not.
-fn is_tight(mut slacks: Vec<f64>, share: f64) -> bool {
-    slacks.retain(|slack| !slack.is_nan());
-    let [typical] = quantiles(slacks.iter().copied(), [0.5]);
-    let near = slacks.iter().filter(|&&slack| slack <= NEAR * typical).count();
+fn is_tight(domain: &Domain<'_>, bound: Bound, share: f64) -> bool {
+    let slacks = domain.sample.iter().map(|&row| (row, slack(domain, sides(bound), row)));
+    let slacks: Vec<(usize, f64)> = slacks.filter(|own| !own.1.is_nan()).collect();
+    let [typical] = quantiles(slacks.iter().map(|own| own.1), [0.5]);
+    // A product that is near zero leaves little slack, however loose a bound it is.
+    let is_filled = |row: usize, slack: f64| {
+        !matches!(bound.2, Quantity::Product(..)) || slack < NEAR * bound.2.at(domain, row).abs()
+    };
+    let near = slacks.iter().filter(|&&(row, slack)| slack <= NEAR * typical && is_filled(row, slack)).count();
     near >= LEAST_NEAR_ROWS && near as f64 >= share * slacks.len() as f64
 }
 

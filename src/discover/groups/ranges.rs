@@ -90,23 +90,29 @@ impl Gate {
         }
     }
 
-    /// Notes the cuts at which the laws meet, and moves each to where they cross, if they do so within its interval.
+    /// Notes the cuts at which the laws meet, and moves each within its interval to where they cross or touch.
     /// `apart` gives the deviations by which the law below a cut exceeds the law above, at a row.
     pub fn join(&mut self, sample: &Sample, rows: &[usize], apart: impl Fn(usize, usize) -> f64) {
         let order = self.order(sample, rows);
         let join = |(cut, [at, least, most]): (usize, &mut [f64; 3])| {
-            let start = order.partition_point(|own| own.0 < *least).saturating_sub(1);
-            let near = &order[start..order.len().min(order.partition_point(|own| own.0 <= *most) + 1)];
-            let near: Vec<[f64; 2]> = near.iter().map(|own| [own.0, apart(cut, rows[own.1])]).collect();
+            let around = |reach: f64| {
+                let start = order.partition_point(|own| own.0 < *least - reach).saturating_sub(1);
+                let end = order.len().min(order.partition_point(|own| own.0 <= *most + reach) + 1);
+                order[start..end].iter().map(|own| [own.0, apart(cut, rows[own.1])]).collect::<Vec<_>>()
+            };
+            let (near, wide) = (around(0.0), around(*most - *least));
             let crossings = near.windows(2).filter(|pair| pair[0][1] * pair[1][1] < 0.0).map(|pair| {
                 let ([x, y], [next_x, next_y]) = (pair[0], pair[1]);
                 x + (next_x - x) * y / (y - next_y)
             });
             let crossing = crossings.min_by(|a, b| (a - *at).abs().total_cmp(&(b - *at).abs()));
-            // Laws that cross twice so near the cut only touch, and their crossings say nothing of where.
-            let is_clean = near.first().zip(near.last()).is_some_and(|(first, last)| first[1] * last[1] < 0.0);
-            *at = crossing.filter(|_| is_clean).map_or(*at, |crossing| crossing.clamp(*least, *most));
-            crossing.is_some() || near.iter().any(|own| own[1].abs() < TOUCHING)
+            let meets = crossing.is_some() || near.iter().any(|own| own[1].abs() < TOUCHING);
+            // Laws that only touch may cross twice or never, as the noise has it. They are nearest between the two.
+            let side = wide.first().zip(wide.last()).filter(|(a, b)| a[1] * b[1] > 0.0).map(|(a, _)| a[1].signum());
+            let nearest = side.and_then(|side| wide.iter().min_by(|a, b| (side * a[1]).total_cmp(&(side * b[1]))));
+            let place = nearest.map(|own| own[0]).or(crossing).filter(|_| meets);
+            *at = place.map_or(*at, |place| place.clamp(*least, *most));
+            meets
         };
         self.joins = self.cuts.iter_mut().enumerate().map(join).collect();
     }

@@ -189,6 +189,7 @@ impl Search<'_> {
             }
             _ => return Ok(None),
         };
+        members.retain(|rows| gate.is_some() || !rows.is_empty());
         if members.len() < 2 || members.iter().any(Vec::is_empty) || context.control.halted().is_some() {
             return Ok(None);
         }
@@ -230,7 +231,8 @@ impl Search<'_> {
         let is_level =
             |(law, rows): &(&Law, &Vec<usize>)| law.ranges.len() == 1 || doubts::only_steps(law, sample, rows);
         let are_levels = 3 * laws.iter().zip(members).filter(is_level).count() > 2 * laws.len();
-        let stand_alone = !are_levels && laws.iter().all(is_tight);
+        let is_sound = |(law, rows): (&Law, &Vec<usize>)| is_tight(law) && !doubts::is_makeshift(law, sample, rows);
+        let stand_alone = !are_levels && laws.iter().zip(members).all(is_sound);
         let is_hollow = |law: &Law| goes_by_class(law) && doubts::rests_on_groups(law, sample, members);
         let is_lawful = if is_shared { !laws.iter().any(is_hollow) } else { stand_alone };
         if !is_lawful {
@@ -240,14 +242,14 @@ impl Search<'_> {
 
         let mut fitted_as = vec![None; sample.table.rows];
         members.iter().enumerate().for_each(|(class, rows)| rows.iter().for_each(|&row| fitted_as[row] = Some(class)));
-        let now = account.weights(sample, &sample.rows).members(&sample.rows);
-        let moved =
-            |(class, rows): (usize, &Vec<usize>)| rows.iter().filter(|&&row| fitted_as[row] != Some(class)).count();
+        let now = account.weights(sample, &sample.rows);
+        let has_moved =
+            |&(place, &row): &(usize, &usize)| now.follows(place).then(|| now.class(place)) != fitted_as[row];
         let unsampled = if round == 0 { sample.table.rows - sample.rows.len() } else { 0 };
         let moved = match account.needless {
             Some(_) if account.gate.is_some() => 0,
             Some(class) => members[class].len(),
-            None => now.iter().enumerate().map(moved).sum::<usize>() + unsampled,
+            None => sample.rows.iter().enumerate().filter(has_moved).count() + unsampled,
         };
         Some(AccountFrame { account, findings, round, moved })
     }

@@ -5,14 +5,18 @@ use super::{MOST_SCATTER, Search, Stage};
 use crate::agenda::{Board, Task};
 use crate::discover::account::Account;
 use crate::discover::curve::Curve;
-use crate::discover::doubts;
 use crate::discover::groups::Weights;
 use crate::discover::handover::goes_by_class;
+use crate::discover::{doubts, words};
 use crate::frames::FrameId;
 use crate::laws::{Findings, Law, Range};
+use crate::text::significant;
 
 /// A law that scatters by more than this share of its column's spread may be a line from one clump to the next.
 const LOOSE: f64 = 0.05;
+
+/// A column that is more multiples of one unit than this was only read to that unit.
+const MOST_MULTIPLES: i64 = 60;
 
 /// The laws so far, with the frame that notes them.
 pub struct Undivided {
@@ -69,8 +73,16 @@ impl Search<'_> {
         let (whole, classes) = ([sample.rows.clone()], self.classes().map(|own| own.sampled_members(&sample.rows)));
         // For a column that it is given, the law finder calls any trend a law.
         findings.laws.retain(|law| law.target.is_none() || law.scatter.share < MOST_SCATTER);
-        let shorter =
-            |law: &Law| doubts::only_steps(law, sample, &sample.rows).then_some(1).or(doubts::padded_from(law));
+        let is_resolution =
+            |law: &mut Law| law.whole_numbers.values().any(|[least, most]| most - least > MOST_MULTIPLES);
+        for law in findings.laws.extract_if(.., is_resolution) {
+            let (name, step) = (&law.ranges[0].name, significant(law.fitted[0].value, 4));
+            findings.notes.push(format!("{name} comes in steps of {step}, which may be the instrument's resolution."));
+        }
+        let shorter = |law: &Law| {
+            let stepped = doubts::only_steps(law, sample, &sample.rows).then_some(1);
+            stepped.or(doubts::padded_from(law)).or(doubts::overfitted_from(law, sample, &sample.rows))
+        };
         let short_size = findings.laws.iter().filter_map(shorter).max();
         findings.laws.retain(|law| shorter(law).is_none());
         let is_hollow = |law: &mut Law| {
@@ -78,20 +90,28 @@ impl Search<'_> {
         };
         findings.approximations.extend(findings.laws.extract_if(.., is_hollow));
         let is_code = |own: &Range| sample.codes().any(|column| sample.name(column) == own.name);
-        let is_idle =
-            |trend: &Law| doubts::is_contrived(trend) || shorter(trend).is_some() || trend.ranges.iter().any(is_code);
+        let is_idle = |trend: &Law| {
+            doubts::is_contrived(trend, sample) || shorter(trend).is_some() || trend.ranges.iter().any(is_code)
+        };
         findings.approximations.retain(|trend| !goes_by_class(trend) && !is_idle(trend));
+        findings.approximations.iter_mut().for_each(|trend| trend.rivals.clear());
         short_size
     }
 
     /// Drops the formulas that only run from one clump to the next, and says whether the clumps stand. They do not if
-    /// every column is in a law, and they are only stretches of it.
+    /// they are only stretches of a drift, or of a law that has every column.
     pub(super) fn weigh_clumps(&mut self, weights: &Weights) -> bool {
         let (sample, classes) = (self.sample, weights.sampled_members(&self.sample.rows));
         let is_all_lawful = self.free_of(self.laws.iter().map(|own| own.curves[0].clone())) == 0;
         let Some(Undivided { findings, .. }) = self.undivided.as_mut().filter(|_| classes.len() > 1) else {
             return true;
         };
+        if words::wanders(sample, &classes) && words::matching(sample.table, &classes).is_none() {
+            findings
+                .notes
+                .push("The rows drift from each to the next, so the places where they linger are no classes.".into());
+            return false;
+        }
         let (known, only_joins) = (findings.laws.len(), |law: &Law| doubts::only_joins_classes(law, sample, &classes));
         // A few broad clumps always lie near the multiples of some unit.
         findings.laws.retain(|law| law.whole_numbers.is_empty() || law.scatter.share < MOST_SCATTER);

@@ -8,4 +8,4 @@ mod trends;
 
 pub use labels::matching;
 pub use rules::{Description, between, describe};
-pub use trends::trends;
+pub use trends::{trends, wanders};

@@ -48,7 +48,7 @@ pub fn describe(
     let rows: Vec<usize> = sample.rows.iter().copied().filter(|&row| weights.follows(row)).collect();
     let labels: Vec<usize> = rows.iter().map(|&row| weights.class(row)).collect();
     let mut features = laws.map_or_else(Vec::new, |(account, laws)| terms(sample, account, laws, &rows, &labels));
-    // Of equally good tests, a law's own constant reads best, then a column, and then a ratio to a law.
+    // Of equally good tests, a law's own constant reads best, then a column, and then the nearest law.
     let place = usize::from(features.len() == 1);
     features.splice(place..place, columns(sample, &rows).into_iter().filter(|own| Some(&*own.name) != barred));
     let classes = weights.classes.len();
@@ -134,7 +134,7 @@ fn ratios(sample: &Sample, rows: &[usize]) -> Vec<Feature> {
     columns.iter().enumerate().flat_map(|(at, &a)| columns[at + 1..].iter().map(move |&b| [a, b])).map(ratio).collect()
 }
 
-/// The constant that each row implies, where classes share a law, and otherwise each row's ratio to each law.
+/// The constant that each row implies, where classes share a law, and otherwise the law that each row is nearest.
 fn terms(sample: &Sample, account: &Account, laws: &[Law], rows: &[usize], labels: &[usize]) -> Vec<Feature> {
     if let [curve] = &account.curves[..]
         && let Some(law) = laws.iter().find(|law| goes_by_class(law)).filter(|_| curve.class_constants() == 1)
@@ -152,12 +152,22 @@ fn terms(sample: &Sample, account: &Account, laws: &[Law], rows: &[usize], label
         };
         return vec![Feature { name, unit, label: None, values }];
     }
-    let (outcome, name) = (sample.values(account.outcome()), sample.name(account.outcome()));
-    let ratio = |class: usize| {
-        let values = rows.iter().map(|&row| outcome[row] / account.curve(class).predict(sample, class, row)).collect();
-        Feature { name: format!("{name}/(law of class {})", class + 1), unit: None, label: None, values }
+    let distance = |class: usize, row: usize| {
+        (sample.values(account.outcome())[row] - account.curve(class).predict(sample, class, row)).abs()
     };
-    (0..account.classes()).map(ratio).collect()
+    let nearest = |&row: &usize| (0..account.classes()).min_by(|&a, &b| distance(a, row).total_cmp(&distance(b, row)));
+    let nearest: Vec<Option<usize>> = rows.iter().map(nearest).collect();
+    let feature = |class: usize| Feature {
+        name: "the nearest law".to_owned(),
+        unit: None,
+        label: Some(if account.curves.len() > 1 {
+            laws[class].text.clone()
+        } else {
+            format!("that of class {}", class + 1)
+        }),
+        values: nearest.iter().map(|&own| f64::from(own == Some(class))).collect(),
+    };
+    (0..account.classes()).map(feature).collect()
 }
 
 fn left_side(sample: &Sample, law: &Law, rows: &[usize]) -> Option<Vec<f64>> {

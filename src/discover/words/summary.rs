@@ -18,6 +18,12 @@ impl Discovery {
         }
     }
 
+    /// What to call each class: its label if it repeats one, or else its number.
+    pub fn class_names(&self) -> Vec<String> {
+        let numbered = || (1..=self.classes).map(|class| format!("class {class}")).collect();
+        self.matches.as_ref().map_or_else(numbered, |own| own.labels.clone())
+    }
+
     /// Sentences on the boundaries, the labels that the classes repeat, their rules, and the rows that are set aside.
     pub fn remarks(&self) -> Vec<String> {
         // Rounded down, so that 100% means every row.
@@ -27,6 +33,17 @@ impl Discovery {
             format!("The classes are the labels of {} on {}% of the rows.", own.column, percent(own.agreement))
         }));
         remarks.extend(self.accuracy.map(|own| format!("The rules are right on {}% of unseen rows.", percent(own))));
+        let dividing = match self.differ_in {
+            Difference::Nothing | Difference::Columns => 0,
+            Difference::Constants => 1,
+            Difference::Laws | Difference::Ranges => self.classes,
+        };
+        let fitted: usize =
+            self.findings.laws.iter().take(dividing).map(|law| law.scatter.rows + law.set_aside.count).sum();
+        let rows: usize = self.profiles.iter().map(|own| own.rows).sum();
+        if dividing > 0 && self.sampled.is_none() && fitted + self.outliers.count != rows {
+            remarks.push(format!("The last fit of the laws used {fitted} of the {rows} rows."));
+        }
         remarks.extend(self.sampled.map(|rows| format!("The sizes are estimated from {rows} rows.")));
         let names = &self.outliers.names[..self.outliers.names.len().min(MOST_NAMED)];
         let more = (self.outliers.count > names.len()).then(|| format!("{} more", self.outliers.count - names.len()));

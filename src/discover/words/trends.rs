@@ -11,6 +11,10 @@ use crate::laws::fit::ranks;
 const LEAST_EVIDENCE: f64 = 10.0;
 /// A trend is gone within the classes if its correlation there is under this.
 const FAINT: f64 = 0.15;
+/// A column wanders if each rank is correlated with the next by more than this.
+const WANDERING: f64 = 0.65;
+/// And if less than this share of a step is taken back at the next.
+const TAKEN_BACK: f64 = 0.3;
 const MOST_TOLD: usize = 6;
 const MOST_REVERSALS: usize = 3;
 
@@ -22,19 +26,41 @@ struct Correlation {
     rows: usize,
 }
 
+/// A column's ranks within each of some groups in turn, on the rows that have both columns of `pair`.
+fn ranked(sample: &Sample, column: usize, pair: [usize; 2], groups: &[Vec<usize>]) -> Vec<f64> {
+    let is_known = |row: &&usize| pair.iter().all(|&column| !sample.values(column)[**row].is_nan());
+    let known = |rows: &[usize]| Vec::from_iter(rows.iter().filter(is_known).map(|&row| sample.values(column)[row]));
+    groups.iter().flat_map(|rows| ranks(&known(rows))).collect()
+}
+
+fn product(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// The correlation of each rank with the next.
+fn likeness(ranks: &[f64]) -> f64 {
+    product(ranks, ranks.get(1..).unwrap_or(&[])) / product(ranks, ranks)
+}
+
+/// Whether, even within these classes, every measurement is like that of the row before, as in random walks. In a table
+/// that is only sorted, a column with noise takes back about half of each step at the next.
+pub fn wanders(sample: &Sample, classes: &[Vec<usize>]) -> bool {
+    let walks = |&column: &usize| {
+        let steps = |rows: &Vec<usize>| {
+            let ranks = ranked(sample, column, [column; 2], std::slice::from_ref(rows));
+            ranks.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<f64>>()
+        };
+        likeness(&ranked(sample, column, [column; 2], classes)) > WANDERING
+            && likeness(&classes.iter().flat_map(steps).collect::<Vec<f64>>()) > -TAKEN_BACK
+    };
+    sample.measured.len() > 1 && sample.measured.iter().all(walks)
+}
+
 /// The correlation of two columns, with the rows ranked within each of some groups.
 fn correlation(sample: &Sample, pair: [usize; 2], groups: &[Vec<usize>]) -> Correlation {
-    let is_known = |row: &usize| pair.iter().all(|&column| !sample.values(column)[*row].is_nan());
-    let [a, b] = pair.map(|column| {
-        let known = |rows: &Vec<usize>| {
-            Vec::from_iter(rows.iter().copied().filter(is_known).map(|row| sample.values(column)[row]))
-        };
-        groups.iter().flat_map(|rows| ranks(&known(rows))).collect::<Vec<f64>>()
-    });
-    let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let [a, b] = pair.map(|column| ranked(sample, column, pair, groups));
     let value = product(&a, &b) / (product(&a, &a) * product(&b, &b)).sqrt();
     // Rows that resemble their neighbours in both columns, as in a time series, count for fewer (Bartlett 1935).
-    let likeness = |own: &[f64]| product(own, own.get(1..).unwrap_or(&[])) / product(own, own);
     let shared = (likeness(&a) * likeness(&b)).max(0.0);
     let free = a.len() as f64 * (1.0 - shared) / (1.0 + shared) - 2.0 - groups.len() as f64;
     let nats = 0.5 * free.max(0.0) / 1.06 * value.clamp(-0.999, 0.999).atanh().powi(2);
