@@ -6,9 +6,9 @@ use super::concept::Concept;
 use super::conjectures::Conjecture;
 use super::language::ATOMS;
 use super::search::Memory;
-use super::{Exploration, Start};
+use super::{Exploration, Start, Term};
 use crate::agenda::{Progress, QueueState};
-use crate::frames::{Frames, Provenance};
+use crate::frames::{FrameId, Frames, Provenance};
 use crate::store::Stored;
 
 /// Everything that a run has found, and all that it needs to go on.
@@ -44,9 +44,11 @@ impl SavedRun {
             let next = frames.next_id();
             let are_concepts =
                 |parts: Vec<_>| parts.into_iter().all(|id| id < next && frames[id].get::<Concept>().is_some());
+            let takes = |id: FrameId| frames[id].get::<Concept>().map_or(0, |callee| callee.signature().takes.len());
+            let is_sound = |term: &Term| !matches!(term, Term::Written(program) if !program.is_sound(&takes));
             provenance.parents.iter().all(|&parent| parent < next).then_some(())?;
             match content {
-                Content::Concept(it) if it.id == next && are_concepts(it.term.parts()) => {
+                Content::Concept(it) if it.id == next && are_concepts(it.term.parts()) && is_sound(&it.term) => {
                     frames.push(it, worth, provenance)
                 }
                 Content::Conjecture(it) if are_concepts(it.claim.parts()) => frames.push(it, worth, provenance),

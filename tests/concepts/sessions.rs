@@ -69,10 +69,11 @@ fn version_1_can_be_resumed() {
 fn a_damaged_or_later_run_is_refused() {
     let (scratch, saved): (_, serde_json::Value) =
         (Scratch::new(), serde_json::from_str(include_str!("run-v1.json")).unwrap());
-    let (mut later, mut cut) = (saved.clone(), saved);
+    let (mut later, mut cut, mut bare) = (saved.clone(), saved.clone(), saved);
+    bare["frames"][0][2]["concept"]["term"]["written"]["signature"]["takes"] = serde_json::json!([]);
     later["version"] = 2.into();
     cut["frames"].as_array_mut().unwrap().remove(3);
-    for (content, cause) in [(later, "upgrade abduce"), (cut, "damaged")] {
+    for (content, cause) in [(later, "upgrade abduce"), (cut, "damaged"), (bare, "damaged")] {
         assert!(
             common::refusal(&["explore", "--resume", &scratch.file("run.json", content.to_string())]).contains(cause)
         );

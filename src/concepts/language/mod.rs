@@ -30,6 +30,30 @@ pub struct Program {
     pub body: Expression,
 }
 
+impl Program {
+    /// Whether it takes one or two arguments, names no other, and gives each call as many as `takes` says it needs.
+    pub fn is_sound(&self, takes: &dyn Fn(FrameId) -> usize) -> bool {
+        let count = self.arguments.len();
+        let mut open = vec![&self.body];
+        while let Some(expression) = open.pop() {
+            let (needed, parts) = match expression {
+                Expression::Argument(place) if *place >= count => return false,
+                Expression::Argument(_) | Expression::Constant(_) => continue,
+                Expression::Call(callee, parts) => (callee.map_or(count, takes), parts),
+                Expression::Apply(Primitive::If, parts) => (3, parts),
+                Expression::Apply(primitive, parts) => {
+                    (CALLED.iter().find(|called| called.0 == *primitive).map_or(2, |called| called.2.len()), parts)
+                }
+            };
+            if parts.len() != needed {
+                return false;
+            }
+            open.extend(parts);
+        }
+        (1..=2).contains(&count) && self.signature.takes.len() == count
+    }
+}
+
 /// A node of a definition.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -15,7 +15,7 @@ impl Search {
     pub fn take_stock(&mut self, board: &mut Board<'_>) {
         let memory = &mut self.memory;
         // Reviews grow rarer, so their share of the time stays small.
-        memory.next_review = memory.tasks + 1 + memory.tasks / 16;
+        memory.next_review = memory.tasks.saturating_add(1 + memory.tasks / 16);
         let [concepts, conjectures] = memory.ledger.appraise(board.frames());
         for (id, entry) in (0..).map(FrameId).zip(&memory.ledger.entries) {
             let worth = entry.urgency(board.frames()[id].get::<Concept>().is_none());
