@@ -74,6 +74,7 @@ pub(super) fn headings(source: &str, headers: Vec<String>) -> Result<Vec<Heading
 /// Gives each column the role and the unit that the options name for it. A `lenient` call passes over the types asked
 /// for columns that are absent.
 pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading], lenient: bool) -> Result<()> {
+    match_case(&options.expected, headings);
     let mut places = FxHashMap::default();
     for key in [|of: &Heading| of.symbol.clone(), |of: &Heading| of.header.clone(), |of: &Heading| of.name.clone()] {
         places.extend(headings.iter().enumerate().rev().map(|(place, heading)| (key(heading), place)));
@@ -102,7 +103,12 @@ pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading
             }
         }
     }
-    let needed: FxHashSet<usize> = options.only.iter().filter_map(|name| places.get(name).copied()).collect();
+    let needed: FxHashSet<usize> = options
+        .expected
+        .iter()
+        .filter(|_| options.only_expected)
+        .filter_map(|name| places.get(name).copied())
+        .collect();
     for (_, heading) in
         headings.iter_mut().enumerate().filter(|(place, _)| !needed.is_empty() && !needed.contains(place))
     {
@@ -112,6 +118,23 @@ pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading
         headings[find("unit", name, headings)?].unit = unit_of(unit);
     }
     Ok(())
+}
+
+/// Renames each column that differs only in case from an `expected` one that is absent. Short names are symbols, in
+/// which case matters: `T` is no `t`.
+fn match_case(expected: &[String], headings: &mut [Heading]) {
+    if expected.is_empty() {
+        return;
+    }
+    let present: FxHashSet<&str> = headings.iter().flat_map(|own| [&*own.name, &*own.symbol]).collect();
+    let absent = expected.iter().filter(|name| name.chars().count() > 2 && !present.contains(name.as_str()));
+    let mut absent: FxHashMap<String, &String> = absent.map(|name| (name.to_lowercase(), name)).collect();
+    let expected: FxHashSet<&String> = expected.iter().collect();
+    for (place, heading) in headings.iter_mut().enumerate().filter(|(_, own)| !expected.contains(&own.name)) {
+        if let Some(name) = [&heading.name, &heading.symbol].iter().find_map(|own| absent.remove(&own.to_lowercase())) {
+            (heading.name, heading.symbol) = (name.clone(), symbol(name, place));
+        }
+    }
 }
 
 /// The unit that `text` gives, with or without brackets around it.

@@ -59,9 +59,12 @@ pub struct ReadOptions {
     /// The sheet of a workbook, by name or from 1 [default: the first with rows of numbers]
     #[arg(long, value_name = "SHEET", hide_short_help = true)]
     pub sheet: Option<String>,
-    /// The names or symbols of the only columns that are needed, if the table has any of them.
+    /// The names or symbols that a model knows. A column that differs from one only in case takes its name.
     #[arg(skip)]
-    pub only: Vec<String>,
+    pub expected: Vec<String>,
+    /// Whether to leave out all other columns, if the table has any of those.
+    #[arg(skip)]
+    pub only_expected: bool,
 }
 
 /// The mark between a number's whole part and its decimals.

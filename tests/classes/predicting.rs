@@ -126,6 +126,14 @@ fn a_model_remembers_what_stood_for_a_gap() {
 }
 
 #[test]
+fn a_header_may_change_its_case() {
+    let csv = std::fs::read_to_string(crate::simulated::PENGUINS).unwrap();
+    let run = crate::simulated::Run::new(&csv, &["--ignore", "species"]);
+    let shouted = run.scratch.file("new.csv", csv.replacen("island,bill length", "Island,BILL LENGTH", 1));
+    assert_eq!(text(&["predict", &run.out, &shouted]), run.file("memberships.csv"));
+}
+
+#[test]
 fn truths_are_the_same_labels_in_any_case() {
     let table = crate::simulated::Simulated::two_blobs(|x, y| vec![x, y]);
     let run = table.with("ripe", |class, _| ["FALSE", "TRUE"][class].into()).cluster(&[]);

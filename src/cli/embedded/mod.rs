@@ -222,7 +222,7 @@ impl Call {
     pub fn score<'a>(&self, model: &Model, wanted: Wanted, input: impl FnOnce() -> Input<'a> + Send) -> Result<Scored> {
         let mut scored = Scored::default();
         self.within(|control| {
-            let reading = ReadOptions { only: model.columns(), keep_empty_rows: true, ..model.reading(&self.flags()?) };
+            let reading = ReadOptions { only_expected: true, keep_empty_rows: true, ..model.reading(&self.flags()?) };
             Self::each_block(&reading, input(), control, |block| model.score(&block, wanted, &mut scored))
         })?;
         Ok(scored)

@@ -62,21 +62,6 @@ impl Model {
         Ok(model)
     }
 
-    /// The names or symbols of the columns that scoring may read.
-    pub(super) fn columns(&self) -> Vec<String> {
-        let names: Vec<&str> = match &self.content {
-            Content::Classes(model) => model.all_columns().collect(),
-            Content::Laws(_) => {
-                let (ranges, labels) =
-                    self.formula().map(|own| (own.inputs.iter().chain([&own.output]), own.labels())).unzip();
-                let ranges = ranges.into_iter().flatten().flat_map(|range| [&range.name, &range.symbol]);
-                ranges.chain(labels.into_iter().flatten()).map(String::as_str).collect()
-            }
-            Content::Discovery(model) => [model.label_columns(), model.law_columns(), model.class_columns()].concat(),
-        };
-        names.into_iter().map(str::to_owned).collect()
-    }
-
     /// Adds what it says of the rows of `table`.
     pub(super) fn score(&self, table: &Table, wanted: Wanted, scored: &mut Scored) -> Result<()> {
         let no_formula = || Error::Usage("no formula was found that gives one column from others".into());
