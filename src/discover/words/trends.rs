@@ -15,6 +15,8 @@ const FAINT: f64 = 0.15;
 const WANDERING: f64 = 0.65;
 /// And if less than this share of a step is taken back at the next.
 const TAKEN_BACK: f64 = 0.3;
+/// A column is sorted if more than this share of its steps go one way.
+const ONE_WAY: f64 = 0.85;
 const MOST_TOLD: usize = 6;
 const MOST_REVERSALS: usize = 3;
 
@@ -42,8 +44,8 @@ fn likeness(ranks: &[f64]) -> f64 {
     product(ranks, ranks.get(1..).unwrap_or(&[])) / product(ranks, ranks)
 }
 
-/// Whether, even within these classes, every measurement is like that of the row before, as in random walks. In a table
-/// that is only sorted, a column with noise takes back about half of each step at the next.
+/// Whether, even within these classes, every measurement is like that of the row before, as in random walks. A table that
+/// is only sorted, whole or group by group, has a column that goes one way, or one whose noise takes back its steps.
 pub fn wanders(sample: &Sample, classes: &[Vec<usize>]) -> bool {
     let walks = |&column: &usize| {
         let steps = |rows: &Vec<usize>| {
@@ -53,7 +55,12 @@ pub fn wanders(sample: &Sample, classes: &[Vec<usize>]) -> bool {
         likeness(&ranked(sample, column, [column; 2], classes)) > WANDERING
             && likeness(&classes.iter().flat_map(steps).collect::<Vec<f64>>()) > -TAKEN_BACK
     };
-    sample.measured.len() > 1 && sample.measured.iter().all(walks)
+    let is_sorted = |&column: &usize| {
+        let steps = sample.rows.windows(2).map(|pair| sample.values(column)[pair[1]] - sample.values(column)[pair[0]]);
+        let (up, down) = (steps.clone().filter(|step| *step > 0.0).count(), steps.filter(|step| *step < 0.0).count());
+        up.max(down) as f64 > ONE_WAY * (up + down) as f64
+    };
+    sample.measured.len() > 1 && sample.measured.iter().all(walks) && !sample.measured.iter().any(is_sorted)
 }
 
 /// The correlation of two columns, with the rows ranked within each of some groups.
