@@ -61,7 +61,7 @@ pub fn discovery(table: &Table, found: &Discovery) -> Page {
             None => clumps(&mut page, table, &rows, found, memberships),
         },
     }
-    trend_plots(&mut page, table, &rows, found);
+    trend_plots(&mut page, table, &rows, found, memberships);
     for (place, ((name, law), shown)) in named.iter().zip(shown).enumerate() {
         laws::detail(&mut page, place, name, law, shown);
     }
@@ -118,12 +118,12 @@ fn trends_and_conjectures(page: &mut Page, found: &Discovery) {
 }
 
 /// The rows on the two columns of each of the first trends.
-fn trend_plots(page: &mut Page, table: &Table, rows: &[usize], found: &Discovery) {
+fn trend_plots(page: &mut Page, table: &Table, rows: &[usize], found: &Discovery, memberships: &Memberships) {
     let plot = |(number, trend): (usize, &Trend)| {
         let [x, y] = trend.columns.each_ref().map(|name| table.find(name).ok().map(|place| &table.columns[place]));
         let (axes, points) = ([x?, y?].map(|own| (sample::title(own), Kind::Measure)), [x?.numbers()?, y?.numbers()?]);
         let series = (1..=found.classes).map(|class| {
-            let own = rows.iter().filter(|&&row| found.memberships.class[row] == class);
+            let own = rows.iter().filter(|&&row| memberships.class[row] == class);
             let name = if found.classes > 1 { found.class_names().swap_remove(class - 1) } else { String::new() };
             Series::new(&name, Mark::Dots(class - 1), own.map(|&row| points.map(|column| column.values[row])))
         });

@@ -5,6 +5,7 @@
 mod outcome;
 mod score;
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -142,7 +143,10 @@ impl Call {
             }
             ("discover", input) => {
                 let table = self.table(input, &session.control)?;
-                let found = super::discover::find(&table, &self.flags()?, session)?;
+                let mut found = super::discover::find(&table, &self.flags()?, session)?;
+                if let Cow::Owned(all) = found.memberships_in(&table)? {
+                    found.memberships = all;
+                }
                 Ok(Outcome::discovery(table, found, &self.flags()?))
             }
             ("cluster", input) => self.cluster(input, session),
