@@ -41,8 +41,15 @@ impl Precision {
             if self.digits() >= if single { 8 } else { 16 } {
                 break;
             }
-            for &value in block.iter().filter(|value| value.is_finite()) {
-                self = self.finest(self.on_grid(value, single).unwrap_or_else(|| Self::shortest(value, single)));
+            // Once some value has had every digit, only a small one can have a finer one.
+            let mut small = f64::INFINITY;
+            for &value in block {
+                if value.abs() < small {
+                    self = self.finest(self.on_grid(value, single).unwrap_or_else(|| Self::shortest(value, single)));
+                    if self.figures >= 10_u64.pow(u32::from(MOST_DIGITS) - 1) {
+                        small = 1.000_001 * 10_f64.powi(self.place + i32::from(MOST_DIGITS) - 1);
+                    }
+                }
             }
         }
         self
