@@ -16,6 +16,8 @@ use crate::classes::model::{Family, Form, Mixture};
 const NEIGHBOURS: usize = 3;
 /// Among more classes than this, some will touch by chance: one pair may for every two more.
 const FEW_CLASSES: usize = 9;
+/// Fewer rows than this fall apart from the rest by chance, so a valley beside them shows nothing.
+const FEW_ROWS: f64 = 12.0;
 /// The density is measured at this many steps between the classes, by a kernel whose width is this share of the way.
 const PROFILE: (usize, f64) = (20, 0.125);
 /// About this many standard errors are taken off a valley's depth, so that few rows need a deeper one.
@@ -28,7 +30,13 @@ impl<'a> Move<'a> {
     pub fn is_parted(&mut self, mixture: &Mixture, depth: f64) -> Option<bool> {
         let classes = join::classes(mixture, self.fitter.rows.attributes, false);
         let spared = classes.len().saturating_sub(FEW_CLASSES) / 2;
-        Some(classes.len() > 1 && self.touching(mixture, &classes, depth, spared + 1)?.len() <= spared)
+        let share = |class: &Vec<usize>| class.iter().map(|&k| mixture.components[k].weight).sum::<f64>();
+        let small = classes.iter().filter(|class| share(class) * (self.fitter.rows.len as f64) < FEW_ROWS).count();
+        Some(
+            classes.len() > 1
+                && small <= spared
+                && self.touching(mixture, &classes, depth, spared + 1)?.len() <= spared,
+        )
     }
 
     /// The sets of components between which no valley is `depth` deep.
