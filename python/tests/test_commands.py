@@ -148,7 +148,7 @@ def test_the_example_notebook_runs(datasets):
     import nbclient
     import nbformat
 
-    folder = datasets.parent / "python"
+    folder = datasets.parent / "docs"
     notebook = nbformat.read(folder / "tour.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=folder)
     shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
