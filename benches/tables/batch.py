@@ -46,12 +46,16 @@ def run(folder: Path, out: str, title: str) -> None:
 
 
 def results(out: Path) -> dict[Path, object]:
-    """A receipt holds a hash of `result.json`, which varies with its seconds."""
+    """A receipt and a manifest hold a hash of `result.json`, which varies with its seconds."""
 
     def content(path: Path) -> object:
         return json.loads(path.read_text()) | {"seconds": None} if path.name == "result.json" else path.read_bytes()
 
-    return {path.relative_to(out): content(path) for path in out.glob("*/*") if path.name != "receipt.json"}
+    return {
+        path.relative_to(out): content(path)
+        for path in out.glob("*/*")
+        if path.name not in ("receipt.json", ".abduce.json")
+    }
 
 
 def main() -> None:
