@@ -59,9 +59,12 @@ def compare(programs: dict[str, str], feature: str, rows: NDArray[np.float64], f
         quiet = {"check": True, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         times: tuple[list[float], ...] = ([], [], [])
         while len(times[1]) < 3 or sum(map(sum, times)) < seconds:
-            print(file=library.stdin, flush=True)
-            times[1].append(float(library.stdout.readline()))
-            times[2].extend([timed(function)] if function else [])
+            # The first of a few short calls finds the caches as another program left them.
+            burst = range(5 if len(rows) < 1000 and feature != "explore" else 1)
+            for _ in burst:
+                print(file=library.stdin, flush=True)
+                times[1].append(float(library.stdout.readline()))
+            times[2].extend(timed(function) for _ in burst if function)
             times[0].extend([timed(partial(subprocess.run, [programs["abduce"], *flags], **quiet))] if flags else [])  # type: ignore[arg-type]
     size = f"{tasks:,} tasks" if feature == "explore" else f"{len(rows):,} x {rows.shape[1]}"
     cells = (f"{1000 * statistics.median(own):,.{2 if max(own) < 0.05 else 0}f}" if own else "" for own in times)

@@ -1,5 +1,6 @@
 """AutoClass and LawFinder as scikit-learn users meet them. All data but the penguins are simulated."""
 
+import multiprocessing
 import os
 import pickle
 import signal
@@ -64,6 +65,19 @@ def test_pipelines_and_grid_searches(blobs, pendulums):
     search = GridSearchCV(make_pipeline(StandardScaler(), AutoClass()), {"autoclass__n_clusters": [1, 2, 3]}, n_jobs=2)
     assert search.fit(rows).best_params_ == {"autoclass__n_clusters": 3}
     assert min(cross_val_score(LawFinder(), *pendulums)) > 0.999999
+
+
+def count_classes(rows):
+    return AutoClass().fit(rows).n_clusters_
+
+
+def test_a_fork_after_a_fit_has_threads_of_its_own(blobs):
+    rows, _ = blobs(300)
+    assert count_classes(rows) == 3
+    child = multiprocessing.get_context("fork").Process(target=lambda: os._exit(count_classes(rows)), daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 3
 
 
 def test_a_pickle_keeps_the_model_and_its_report(penguins):

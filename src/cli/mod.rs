@@ -11,6 +11,7 @@ mod inspect;
 mod keys;
 mod laws;
 mod model;
+mod pool;
 mod predict;
 mod progress;
 mod session;

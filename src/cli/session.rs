@@ -12,13 +12,12 @@ use serde::Serialize;
 
 use super::folder::{CHECKPOINT, Call, Folder, RESULT};
 use super::is_closed_pipe;
+use super::pool::Pool;
 use super::watch::{Audience, Recorder};
 use crate::agenda::Control;
 use crate::heuristics::Heuristics;
 use crate::text::printable;
 use crate::{Error, Result, store};
-
-const MOST_THREADS: usize = 1024;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Every command")]
@@ -120,12 +119,7 @@ impl Session {
         command: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
         let (control, heuristics) = (flags.control(interrupt), flags.load_heuristics()?);
-        let threads = flags.threads.map_or(0, NonZeroUsize::get);
-        if threads > MOST_THREADS {
-            return Err(Error::Usage(format!("--threads {threads} is past the limit of {MOST_THREADS}")));
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-        let pool = pool.map_err(|cause| Error::Usage(format!("cannot start the threads: {cause}; lower --threads")))?;
+        let pool = Pool::take(flags.threads)?;
         let view = flags.watch.then(|| Audience::gather(format!("abduce {name}"), control.clone()));
         let (is_quiet, audience) = (
             flags.quiet,
@@ -135,7 +129,7 @@ impl Session {
             }),
         );
         let session = Self::new(flags, control, heuristics, false);
-        let outcome = pool.install(|| command(&session));
+        let outcome = pool.run(|| command(&session));
         let Held { ending, notes, .. } = std::mem::take(&mut *session.held());
         drop(session);
         let watched = audience.map_or(Ok(()), |audience| audience.close(outcome.is_err()));

@@ -128,7 +128,7 @@ impl Call {
         Session::run("", flags, self.interrupt.clone(), work)
     }
 
-    /// Does `work` on threads of this call's own. None outlives it, so the host may fork.
+    /// Does `work` on threads of this call's own, and not on rayon's global ones, so the host may fork.
     pub fn within<T: Send>(&self, work: impl FnOnce(&Control) -> Result<T> + Send) -> Result<T> {
         self.session(|session| work(&session.control))
     }
