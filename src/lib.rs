@@ -21,6 +21,7 @@ pub mod concepts;
 pub mod discover;
 pub mod error;
 pub mod frames;
+mod heap;
 pub mod heuristics;
 pub mod laws;
 pub mod memory;
@@ -34,3 +35,4 @@ pub mod units;
 pub mod wire;
 
 pub use error::{Error, Result};
+pub use heap::Heap;

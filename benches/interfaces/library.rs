@@ -12,6 +12,9 @@ use abduce::table::Table;
 use abduce::{Result, discover, laws, report};
 use rayon::prelude::*;
 
+#[global_allocator]
+static HEAP: abduce::Heap = abduce::Heap;
+
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let [feature, path, rest @ ..] = &arguments[..] else { return Ok(()) };

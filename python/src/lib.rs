@@ -17,6 +17,9 @@ use model::{Model, matrix};
 use running::{Carrier, checked, interruptible};
 use source::Source;
 
+#[global_allocator]
+static HEAP: abduce::Heap = abduce::Heap;
+
 /// What a command found.
 #[pyclass(frozen, module = "abduce._core")]
 struct Outcome(embedded::Outcome);

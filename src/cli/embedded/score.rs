@@ -99,7 +99,7 @@ impl Scored {
         }
         let (start, width) = (self.values.len(), self.width);
         if start == 0 {
-            self.values = crate::memory::column(table.rows * width);
+            self.values = crate::memory::zeros(table.rows * width);
         }
         self.values.resize(start + table.rows * width, 0.0);
         self.values[start..].par_chunks_mut(PIECE * width).enumerate().for_each(|(piece, values)| {
