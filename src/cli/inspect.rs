@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Session;
 use crate::Result;
 use crate::agenda::Stop;
+use crate::simd::{extremes, sum_over};
 use crate::table::{Cells, Column, Declared, ReadOptions, Table, written_date};
 use crate::text::{counted, printable, significant};
 
@@ -63,12 +64,10 @@ impl<'a> ColumnReport<'a> {
         let gaps = column.gaps();
         let (kind, content, range) = match &column.cells {
             Cells::Numbers(numbers) => {
-                let (mut min, mut max, mut mean) = (f64::INFINITY, f64::NEG_INFINITY, 0.0);
-                let share = 1.0 / (numbers.values.len() - gaps) as f64;
-                for &value in numbers.values.iter().filter(|value| !value.is_nan()) {
-                    (min, max) = (if value < min { value } else { min }, if value > max { value } else { max });
-                    mean += value * share;
-                }
+                let (values, share) = (&numbers.values, 1.0 / (numbers.values.len() - gaps) as f64);
+                let (min, max) = extremes(values);
+                let mean =
+                    sum_over(values, values, |sum, value, _| sum + if value.is_nan() { 0.0 } else { value * share });
                 let shown = |value| if column.is_dates { written_date(value) } else { significant(value, 7) };
                 let content = Content::Numbers { min, max, mean, step: numbers.step, digits: numbers.digits };
                 (

@@ -9,6 +9,16 @@ const POWERS: [f64; 23] = [
     1e21, 1e22,
 ];
 
+/// The powers of five that 64 bits hold.
+const FIVES: [u64; 28] = {
+    let (mut powers, mut power) = ([1; 28], 1);
+    while power < powers.len() {
+        powers[power] = 5 * powers[power - 1];
+        power += 1;
+    }
+    powers
+};
+
 /// How finely a number, or the finest of several, was recorded.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Precision {
@@ -148,10 +158,24 @@ pub(super) fn scan(bytes: &[u8], mark: u8) -> Option<(Number, usize)> {
     let size = match POWERS.get(place.unsigned_abs() as usize).filter(|_| figures < 1 << 53) {
         Some(power) if place < 0 => figures as i64 as f64 / power,
         Some(power) => figures as i64 as f64 * power,
+        None if (-27..0).contains(&place) && figures < u64::MAX && figures > 0 => {
+            divided(figures, place.unsigned_abs())
+        }
         None => rounded(&bytes[start..end], mark)?,
     };
     let value = f64::from_bits(size.to_bits() | u64::from(first == b'-') << 63);
     Some((Number { value, precision: Precision { place, figures } }, end))
+}
+
+/// `figures` over 10 to the `power`, correctly rounded: a quotient of 63 bits or more, and a bit for any remainder.
+#[inline(always)]
+fn divided(figures: u64, power: u32) -> f64 {
+    let fives = FIVES[power as usize];
+    let (above, below) = (figures.leading_zeros(), fives.leading_zeros());
+    let (dividend, divisor) = (u128::from(figures << above) << 63, u128::from(fives << below));
+    let quotient = dividend / divisor;
+    let bits = quotient as u64 | u64::from(quotient * divisor != dividend);
+    bits as f64 * f64::from_bits(u64::from(1023 + below - 63 - above - power) << 52)
 }
 
 #[inline(never)]

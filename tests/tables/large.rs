@@ -30,6 +30,10 @@ fn numbers_are_rounded_as_the_standard_library_rounds_them() {
         }
         .unwrap();
     }
+    // Exactly between two floats, and the nearest numbers on either side.
+    for tie in (0..200).map(|_| random.random_range(1_u64 << 52..1 << 53)) {
+        writeln!(text, "{tie}.5\n{tie}.499\n{tie}.501").unwrap();
+    }
     let expected: Vec<f64> = text.lines().skip(1).map(|line| line.parse().unwrap()).collect();
     assert!(values(&read(&text, ""), "x") == expected);
     assert!(values(&read(text.replace('.', ","), "--separator none"), "x") == expected);
