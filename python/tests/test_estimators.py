@@ -151,6 +151,24 @@ def test_a_new_headers_unit_outranks_the_one_given_for_the_fit():
     assert finder.predict({"x [km]": [1.0]}) == pytest.approx([2000])
 
 
+def test_a_model_of_dates_takes_them_as_text(blobs):
+    rows, _ = blobs(200, classes=2)
+    days = np.round(rows[:, 0] * 20)
+    table = pd.DataFrame({"seen": pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D")})
+    written = table.astype(str)
+    model = AutoClass(2).fit(table)
+    np.testing.assert_array_equal(model.predict_proba(written), model.predict_proba(table))
+    assert LawFinder().fit(table, 2.5 * days + 7).predict(written) == pytest.approx(2.5 * days + 7, abs=1e-6)
+
+
+def test_columns_that_only_a_bracket_tells_apart_may_come_in_any_order(blobs):
+    table = pd.DataFrame(blobs(200, columns=2, classes=2)[0], columns=["wing (left)", "wing (right)"])
+    model = AutoClass().fit(table)
+    np.testing.assert_array_equal(model.predict(table.iloc[:, ::-1]), model.labels_)
+    with pytest.warns(UserWarning, match=r"lack wing \(left\),"):
+        assert (model.predict(table[["wing (right)"]]) == model.labels_).mean() > 0.95
+
+
 def test_labels_are_known_however_they_are_written(blobs):
     rows, truth = blobs(300, classes=2)
     table = pd.DataFrame({"x": rows[:, 0] / 8 + rows[:, 2], "ripe": truth == 1, "lot": np.array(["01", "02"])[truth]})

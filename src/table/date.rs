@@ -26,6 +26,12 @@ pub(super) fn parse(cell: &str, order: DateOrder) -> Option<Number> {
     Some(Number { value, precision: precision(value) })
 }
 
+/// The days from 1970-01-01 to the date in `cell`, if it can be read in only one way.
+pub fn plain(cell: &str) -> Option<f64> {
+    let [first, second] = [DateOrder::DayFirst, DateOrder::MonthFirst].map(|order| Some(parse(cell, order)?.value));
+    first.filter(|_| first == second)
+}
+
 /// How finely a date is known: to the day, or with a time to about a second.
 pub(super) fn precision(days: f64) -> Precision {
     let (place, by) = if days.fract() == 0.0 { (0, 1.0) } else { (-5, 1e5) };

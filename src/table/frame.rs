@@ -142,7 +142,7 @@ fn numbers(mut values: Vec<f64>, is_single: bool, heading: &Heading, gaps: &Gaps
     Cells::Numbers(NumberPile { precision: Precision::NONE.with(&values, is_single), values }.finish())
 }
 
-/// Labels, or if numbers were asked for, the numbers that they spell.
+/// Labels, or if numbers were asked for, the numbers or dates that they spell.
 fn text(codes: &[u32], names: &[String], column: usize, draft: &Draft) -> Result<Cells> {
     let names: Vec<&str> = names.iter().map(|name| name.trim()).collect();
     let line = |place: usize| codes.iter().position(|&code| code as usize == place).unwrap_or(0) + 1;
@@ -157,7 +157,7 @@ fn text(codes: &[u32], names: &[String], column: usize, draft: &Draft) -> Result
     let number = |(place, name): (usize, &&str)| match number::parse(name, Decimal::Point) {
         _ if draft.gaps.among_values(name) => Ok(f64::NAN),
         Some(number) => Ok(number.value),
-        None => Err(draft.stray(line(place), column, name, "a finite number")),
+        None => date::plain(name).ok_or_else(|| draft.stray(line(place), column, name, "a finite number")),
     };
     let values: Vec<f64> = names.iter().enumerate().map(number).collect::<Result<_>>()?;
     Ok(Cells::numbers(codes.iter().map(|&code| values.get(code as usize).copied().unwrap_or(f64::NAN)).collect()))

@@ -54,7 +54,9 @@ pub(super) fn headings(source: &str, headers: Vec<String>) -> Result<Vec<Heading
     if headers.len() > MOST_COLUMNS {
         return Err(Error::input(source, format!("has more columns than the limit of {MOST_COLUMNS}")));
     }
-    let (names, units): (Vec<String>, Vec<_>) = headers.iter().enumerate().map(name_and_unit).unzip();
+    let mut split: Vec<(String, Option<Unit>)> = headers.iter().enumerate().map(name_and_unit).collect();
+    keep_telling_brackets(&mut split);
+    let (names, units): (Vec<String>, Vec<_>) = split.into_iter().unzip();
     let names = distinct(names, |_, _| true);
     let symbols = names.iter().enumerate().map(|(place, name)| symbol(name, place)).collect();
     let symbols = distinct(symbols, |place, symbol| names[place] == symbol);
@@ -69,6 +71,20 @@ pub(super) fn headings(source: &str, headers: Vec<String>) -> Result<Vec<Heading
         declared: None,
     };
     Ok(parts.map(heading).collect())
+}
+
+/// In `wing (left)` and `wing (right)` the brackets hold no units, and are all that tells the two columns apart.
+fn keep_telling_brackets(columns: &mut [(String, Option<Unit>)]) {
+    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    let is_remark = |unit: &Unit| unit.dimension().is_none();
+    if columns.iter().any(|(_, unit)| unit.as_ref().is_some_and(is_remark)) {
+        columns.iter().for_each(|(name, _)| *uses.entry(name.clone()).or_default() += 1);
+    }
+    for (name, unit) in columns.iter_mut().filter(|(name, _)| uses.get(name) > Some(&1)) {
+        if let Some(remark) = unit.take_if(|unit| is_remark(unit)) {
+            *name = format!("{name} ({remark})");
+        }
+    }
 }
 
 /// Gives each column the role and the unit that the options name for it. A `lenient` call passes over the types asked
@@ -120,7 +136,7 @@ pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading
     Ok(())
 }
 
-/// Renames each column that differs only in case from an `expected` one that is absent. Short names are symbols, in
+/// Renames each column that differs only in case, or by its brackets, from an `expected` one that is absent. Short names are symbols, in
 /// which case matters: `T` is no `t`.
 fn match_case(expected: &[String], headings: &mut [Heading]) {
     if expected.is_empty() {
@@ -131,7 +147,8 @@ fn match_case(expected: &[String], headings: &mut [Heading]) {
     let mut absent: FxHashMap<String, &String> = absent.map(|name| (name.to_lowercase(), name)).collect();
     let expected: FxHashSet<&String> = expected.iter().collect();
     for (place, heading) in headings.iter_mut().enumerate().filter(|(_, own)| !expected.contains(&own.name)) {
-        if let Some(name) = [&heading.name, &heading.symbol].iter().find_map(|own| absent.remove(&own.to_lowercase())) {
+        let known_as = [&heading.name, &heading.symbol, &heading.header];
+        if let Some(name) = known_as.iter().find_map(|own| absent.remove(&own.to_lowercase())) {
             (heading.name, heading.symbol) = (name.clone(), symbol(name, place));
         }
     }

@@ -32,7 +32,7 @@ use crate::{Error, Result};
 
 pub use autoclass::Declared;
 pub use blocks::Blocks;
-pub use date::written as written_date;
+pub use date::{plain as plain_date, written as written_date};
 pub use frame::{Given, names};
 pub use options::{DateOrder, Decimal, ReadOptions};
 pub use text::Separator;

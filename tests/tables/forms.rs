@@ -135,6 +135,15 @@ fn headers_become_distinct_symbols_that_sympy_reads() {
 }
 
 #[test]
+fn brackets_that_tell_two_columns_apart_are_part_of_their_names() {
+    let table = read("wing (left),wing (right),mass (dry),T (K),T (°C)\n1.5,2.5,3.5,300,27\n1.6,2.6,3.6,301,28\n", "");
+    let symbols: Vec<&str> = table.columns.iter().map(|column| &*column.symbol).collect();
+    assert_eq!(symbols, ["wing_left", "wing_right", "mass", "T", "T_2"]);
+    assert_eq!(values(&table, "wing (right)"), [2.5, 2.6]);
+    assert_eq!(table.columns[1].unit, None);
+}
+
+#[test]
 fn unique_names_and_counts_identify_rows_whatever_they_are_called() {
     let content = "a,b,c [s],id,e,f\n1,0,1,5,p,p\n2,1,2,6,q,q\n3,2,3,9,r,p\n";
     let marks =

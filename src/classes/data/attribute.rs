@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::classes::model::Family;
 use crate::simd::ln;
-use crate::table::{Cells, Column, Table};
+use crate::table::{Cells, Column, Table, plain_date};
 use crate::{Error, Result};
 
 /// A column, one aspect of a column, or some columns that encode one category.
@@ -180,6 +180,9 @@ impl Attribute {
             (_, Cells::Labels(_)) => {
                 let number = |row: usize| match column.cell(row) {
                     cell if cell.is_empty() => Ok(f64::NAN),
+                    cell if let Some(days) = plain_date(&cell).filter(|_| self.unit.as_deref() == Some("day")) => {
+                        Ok(days)
+                    }
                     cell => cell.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
                         let place = format!("{}, line {}, column `{}`", table.source, table.line(row), column.name);
                         Error::input(place, format!("`{cell}` is no number; correct it, or leave the cell empty"))
