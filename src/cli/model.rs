@@ -115,31 +115,23 @@ impl Model {
         if let Content::Laws(model) = &self.content { model.formulas.first() } else { None }
     }
 
-    /// The names or symbols of the columns that it may read.
-    fn columns(&self) -> Vec<String> {
-        let names: Vec<&str> = match &self.content {
-            Content::Classes(model) => model.all_columns().collect(),
-            Content::Laws(laws::Model { formulas }) => {
-                let ranges = formulas.iter().flat_map(|own| own.inputs.iter().chain([&own.output]));
-                let labels = formulas.iter().flat_map(SavedFormula::labels);
-                ranges.flat_map(|range| [&range.name, &range.symbol]).chain(labels).map(String::as_str).collect()
-            }
-            Content::Discovery(model) => [model.label_columns(), model.law_columns(), model.class_columns()].concat(),
-        };
-        names.into_iter().map(str::to_owned).collect()
-    }
-
     /// `reading`, with each column read as the model needs it. Labels such as `007` must stay labels.
     pub fn reading(&self, reading: &ReadOptions) -> ReadOptions {
-        let (labels, numbers): (Vec<&str>, Vec<&str>) = match &self.content {
-            Content::Classes(model) => (model.label_columns().collect(), Vec::new()),
-            Content::Laws(laws::Model { formulas }) => (
-                formulas.iter().flat_map(SavedFormula::labels).map(String::as_str).collect(),
-                formulas.iter().flat_map(|own| &own.inputs).map(|input| &*input.name).collect(),
-            ),
-            Content::Discovery(model) => (model.label_columns(), model.law_columns()),
+        let (labels, numbers, others): (Vec<&str>, Vec<&str>, Vec<&str>) = match &self.content {
+            Content::Classes(model) => (model.label_columns().collect(), Vec::new(), model.all_columns().collect()),
+            Content::Laws(laws::Model { formulas }) => {
+                let inputs = || formulas.iter().flat_map(|own| &own.inputs);
+                let ranges = inputs().chain(formulas.iter().map(|own| &own.output));
+                (
+                    formulas.iter().flat_map(SavedFormula::labels).map(String::as_str).collect(),
+                    inputs().map(|input| &*input.name).collect(),
+                    ranges.flat_map(|range| [&*range.name, &*range.symbol]).collect(),
+                )
+            }
+            Content::Discovery(model) => (model.label_columns(), model.law_columns(), model.class_columns()),
         };
-        let mut reading = ReadOptions { expected: self.columns(), ..reading.clone() };
+        let mut reading = reading.clone();
+        reading.expected = labels.iter().chain(&numbers).chain(&others).map(|&name| name.to_owned()).collect();
         reading.labels.extend(labels.into_iter().map(str::to_owned));
         reading.numbers.extend(numbers.into_iter().map(str::to_owned));
         reading.missing.extend_from_slice(&self.table.missing);

@@ -128,7 +128,7 @@ fn headers(outputs: &[Output]) -> Vec<String> {
 }
 
 /// Appends a comma and a value, or nothing for a gap.
-fn push_value(text: &mut Vec<u8>, value: f64) -> io::Result<()> {
+pub fn push_value(text: &mut Vec<u8>, value: f64) -> io::Result<()> {
     text.push(b',');
     if value.is_nan() { Ok(()) } else { Ok(serde_json::to_writer(text, &value)?) }
 }

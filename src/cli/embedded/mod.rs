@@ -21,10 +21,10 @@ pub use score::{Scored, Wanted};
 
 use super::keys::{self, Checked};
 use super::session::Common;
-use super::{Session, batch, cluster};
+use super::{Session, batch, cluster, explore};
 use crate::agenda::{Control, Stop};
 use crate::classes::shards::Shard;
-use crate::concepts::{self, Exploration, Start};
+use crate::concepts::Exploration;
 use crate::table::{Blocks, Given, ReadOptions, Table};
 use crate::{Error, Result, classes, discover, laws};
 
@@ -45,18 +45,6 @@ pub enum Input<'a> {
     Courier(&'a Courier<'a>),
 }
 
-#[derive(Args)]
-struct Exploring {
-    #[arg(long, value_enum, default_value_t)]
-    from: Start,
-    #[arg(long, value_name = "N")]
-    tasks: Option<u64>,
-    #[arg(long)]
-    no_machine: bool,
-    #[arg(long)]
-    ignore_worths: bool,
-}
-
 /// One call of a command, with its flags checked.
 pub struct Call {
     command: String,
@@ -72,7 +60,7 @@ fn parser(command: &str) -> Command {
         "discover" => discover::Settings::augment_args(ReadOptions::augment_args(common)),
         "cluster" => cluster::Flags::augment_args(ReadOptions::augment_args(common)),
         "predict" => ReadOptions::augment_args(common),
-        "explore" => Exploring::augment_args(common),
+        "explore" => explore::Flags::augment_args(common),
         "batch" => batch::Arguments::augment_args(common),
         _ => common,
     };
@@ -151,9 +139,7 @@ impl Call {
             }
             ("cluster", input) => self.cluster(input, session),
             ("explore", _) => {
-                let Exploring { from, tasks, no_machine, ignore_worths } = self.flags()?;
-                let settings =
-                    concepts::Settings { start: from, tasks, no_machine, ignore_worths, ..Default::default() };
+                let settings = self.flags::<explore::Flags>()?.settings();
                 let mut exploration = Exploration::new(&settings, &session.heuristics, session.control.clone())?;
                 let stop = exploration.run(&mut |_, _| {});
                 Ok(Outcome::concepts(exploration.report(stop)))

@@ -20,12 +20,8 @@ pub const LEARNED_FILE: &str = "learned.yaml";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// What to start from
-    #[arg(long, value_enum, default_value_t, conflicts_with = "resume")]
-    from: Start,
-    /// Do this many tasks, in place of the default budget of work
-    #[arg(long, value_name = "N")]
-    tasks: Option<u64>,
+    #[command(flatten)]
+    flags: Flags,
     /// Open a live view of the search
     #[arg(long, conflicts_with = "show")]
     watch: bool,
@@ -33,28 +29,41 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "watch")]
     log: bool,
     /// Go on from the run that --out saved in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["from", "no_machine", "ignore_worths"])]
     resume: Option<PathBuf>,
     /// Print one concept or conjecture, by its id or name, with the chain that led to it. With --resume alone, nothing more is searched
     #[arg(long, value_name = "NAME")]
     show: Option<String>,
+}
+
+/// The flags that concern the search.
+#[derive(clap::Args)]
+pub struct Flags {
+    /// What to start from
+    #[arg(long, value_enum, default_value_t)]
+    from: Start,
+    /// Do this many tasks, in place of the default budget of work
+    #[arg(long, value_name = "N")]
+    tasks: Option<u64>,
     /// Evaluate every concept by its definition, with no machine operations
-    #[arg(long, conflicts_with = "resume")]
+    #[arg(long)]
     no_machine: bool,
     /// Do the tasks in the order in which they arise, whatever their worth
-    #[arg(long, conflicts_with = "resume")]
+    #[arg(long)]
     ignore_worths: bool,
+}
+
+impl Flags {
+    pub fn settings(&self) -> Settings {
+        let &Self { from, tasks, no_machine, ignore_worths } = self;
+        Settings { start: from, tasks, no_machine, ignore_worths, endless: false }
+    }
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     let only_looks = arguments.show.is_some() && arguments.resume.is_some() && session.flags.time_limit.is_none();
-    let settings = Settings {
-        start: arguments.from,
-        tasks: arguments.tasks.or(only_looks.then_some(0)),
-        endless: arguments.watch,
-        no_machine: arguments.no_machine,
-        ignore_worths: arguments.ignore_worths,
-    };
+    let tasks = arguments.flags.tasks.or(only_looks.then_some(0));
+    let settings = Settings { tasks, endless: arguments.watch, ..arguments.flags.settings() };
     let (heuristics, control) = (&session.heuristics, session.control.clone());
     let mut exploration = match &arguments.resume {
         Some(path) => {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::agenda::Stop;
 use crate::cli::Session;
-use crate::cli::predict::Seen;
+use crate::cli::predict::{Seen, push_value};
 use crate::laws::{Model, Prediction, SavedFormula};
 use crate::table::{ReadOptions, Table, csv_cell};
 use crate::text::counted;
@@ -82,10 +82,7 @@ fn write(
         }
         let predictions = || formulas.iter().map(|(_, predictions)| predictions[row]);
         for Prediction { value, is_outside } in predictions() {
-            text.push(b',');
-            if !value.is_nan() {
-                serde_json::to_writer(&mut text, &value)?;
-            }
+            push_value(&mut text, value)?;
             text.extend(if is_outside { &b",yes"[..] } else { b",no" });
         }
         text.push(b'\n');
