@@ -129,9 +129,11 @@ impl Classifier {
         self.mixture.background > 0.0
     }
 
-    /// The names of the columns that it reads as labels.
-    pub fn label_columns(&self) -> impl Iterator<Item = &str> {
-        self.used().filter(|one| matches!(one.reading, Reading::Labels(_))).map(|one| &*one.column)
+    /// The names of the columns that it reads as labels, each with the labels that it knows.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.used().filter_map(|one| {
+            if let Reading::Labels(names) = &one.reading { Some((&*one.column, &names[..])) } else { None }
+        })
     }
 
     /// The names of the columns that it has a law for, some perhaps twice.

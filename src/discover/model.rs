@@ -178,10 +178,22 @@ impl Model {
         if let Division::ByColumns(classifier) = &self.division { Some(classifier) } else { None }
     }
 
-    /// The names or symbols of the columns that it reads as labels.
+    /// The names or symbols of the columns that it reads as labels, each with the labels that it knows.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, Vec<&String>)> {
+        let classed = self.classifier().into_iter().flat_map(Classifier::labels);
+        let grouped = self.formulas().flat_map(|own| own.constants.values());
+        let grouped = grouped.map(|constant| (&*constant.by, constant.values.keys().collect()));
+        grouped.chain(classed.map(|(column, labels)| (column, labels.iter().collect())))
+    }
+
+    /// Those names or symbols alone.
     pub fn label_columns(&self) -> Vec<&str> {
-        let classed = self.classifier().into_iter().flat_map(Classifier::label_columns);
-        self.formulas().flat_map(SavedFormula::labels).map(String::as_str).chain(classed).collect()
+        self.labels().map(|(column, _)| column).collect()
+    }
+
+    /// The name of the column that its first law gives.
+    pub fn output(&self) -> Option<&str> {
+        Some(&self.laws.first()?.first()?.output.name)
     }
 
     /// The names of the columns of numbers that its laws read or give.

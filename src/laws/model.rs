@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::formula::{Base, Function, Names, Style, Sum, parse, solved_for};
 use super::{ByGroup, Findings, Range};
 use crate::store::Stored;
-use crate::table::{Column, Table};
+use crate::table::{Column, Labels, Table};
 use crate::units::Unit;
 use crate::{Error, Result};
 
@@ -93,12 +93,8 @@ impl SavedFormula {
         let inputs: Vec<Input> = self.inputs.iter().map(|range| Input::find(table, range)).collect::<Result<_>>()?;
         let groups = |constant: &ByGroup| {
             let column = &table.columns[table.find(&constant.by)?];
-            Ok((0..table.rows)
-                .map(|row| {
-                    let label = column.cell(row);
-                    constant.values.keys().position(|known| *known == label)
-                })
-                .collect())
+            let places = column.cells.places(&Vec::from_iter(constant.values.keys()));
+            Ok(places.into_iter().map(|place| (place != Labels::GAP).then_some(place as usize)).collect())
         };
         let groups: Vec<Vec<Option<usize>>> = self.constants.values().map(groups).collect::<Result<_>>()?;
         let predict = |row: usize| {

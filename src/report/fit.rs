@@ -133,6 +133,7 @@ fn with_classes(mut part: Table, shown: Shown<'_>) -> Table {
             symbol: CLASS_COLUMN.to_owned(),
             unit: None,
             identifies: false,
+            is_index: false,
             is_dates: false,
             declared: None,
             cells: Cells::Labels(Labels { codes, names }),

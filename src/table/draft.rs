@@ -11,6 +11,7 @@ use super::blocks::Allowance;
 use super::cell::{Form, Gaps, excerpt};
 use super::heading::{Heading, Role};
 use super::pile::Pile;
+use super::summary::COMMENT_LINE;
 use super::{Cells, Column, Labels, Table};
 use crate::agenda::Stop;
 use crate::text::counted;
@@ -82,8 +83,8 @@ pub(super) struct Draft {
     pub guesses: Vec<String>,
     pub left_out: Vec<String>,
     pub cut_short: Option<Stop>,
-    /// The rows already handed over, and which columns identified those of the first block.
-    earlier: (usize, Vec<bool>),
+    /// The rows already handed over, and the identity that each column had in the first block.
+    earlier: (usize, Vec<(bool, bool)>),
     /// The columns that have been found to hold labels, and not spoilt numbers.
     checked: FxHashSet<usize>,
 }
@@ -184,22 +185,17 @@ impl Draft {
                 self.check_labels(labels, place)?;
                 self.note_lookalikes(labels, place);
             }
-            let identifies = match (self.earlier.1.get(columns.len()), heading.role, &cells) {
-                (Some(&did), ..) => did,
-                (_, Role::Identifier, _) => true,
-                (_, Role::Open, Cells::Numbers(numbers)) => heading.unit.is_none() && counts_rows(&numbers.values),
-                (_, Role::Open | Role::Labels, Cells::Labels(labels)) => rows > 1 && labels.names.len() == rows,
-                _ => false,
+            let (identifies, is_index) = match self.earlier.1.get(columns.len()) {
+                Some(&as_before) => as_before,
+                None => self.identity(place, &cells),
             };
             let Heading { header, name, symbol, unit, is_dates, declared, .. } = heading;
-            let column = Column { header, name, symbol, unit, identifies, is_dates, declared, cells };
-            let is_mere_index = column.is_index() && !is_dates && self.headings[place].role == Role::Open;
-            columns.push(Column { identifies: identifies || is_mere_index, ..column });
+            columns.push(Column { header, name, symbol, unit, identifies, is_index, is_dates, declared, cells });
         }
-        self.earlier = (first_row + rows, columns.iter().map(|column| column.identifies).collect());
+        self.earlier = (first_row + rows, columns.iter().map(|column| (column.identifies, column.is_index)).collect());
 
         let mut left_out = self.left_out.clone();
-        for (count, noun) in [(self.comment_lines, "comment line"), (self.empty_rows, "empty row")] {
+        for (count, noun) in [(self.comment_lines, COMMENT_LINE), (self.empty_rows, "empty row")] {
             left_out.extend((count > 0).then(|| counted(count, noun)));
         }
         for (names, why) in [(ignored, "ignored"), (empty, "empty")] {
@@ -226,6 +222,33 @@ impl Draft {
             lines,
             named_by,
         })
+    }
+
+    /// Whether the column at `place` only tells rows apart, and whether it is a frame's unnamed index.
+    fn identity(&mut self, place: usize, cells: &Cells) -> (bool, bool) {
+        let Heading { header, name, unit, role, is_dates, .. } = self.headings[place].clone();
+        let numbers = if let Cells::Numbers(numbers) = cells { &numbers.values[..] } else { &[] };
+        let is_stored = header.starts_with("__index_level_") || header == "__null_dask_index__";
+        // In a text file it comes first, and is the only column with no header. pandas reads that back as "Unnamed: 0".
+        let is_written = place == 0
+            && matches!(&*header, "" | "Unnamed: 0")
+            && self.headings[1..].iter().any(|other| !other.header.is_empty())
+            && (unit.is_none() && !numbers.is_empty())
+            && numbers.iter().all(|value| *value >= 0.0 && value.fract() == 0.0);
+        let identifies = match (role, cells) {
+            (Role::Identifier, _) => true,
+            (Role::Open, _) if is_stored && !is_dates => true,
+            (Role::Open, Cells::Numbers(_)) if unit.is_none() && counts_rows(numbers) => true,
+            (Role::Open, _) if is_written => {
+                self.guess(format!("{name} taken for a frame's index (see --numbers)"));
+                true
+            }
+            (Role::Open | Role::Labels, Cells::Labels(labels)) => {
+                cells.rows() > 1 && labels.names.len() == cells.rows()
+            }
+            _ => false,
+        };
+        (identifies, is_stored || (is_written && identifies))
     }
 
     /// Drops the rows of bare separators. Where every column has gaps elsewhere, such a row among the others is an

@@ -128,7 +128,7 @@ impl Table {
         self.spacers.extend(later.spacers.iter().map(|row| self.rows + row));
         self.rows += later.rows;
         let is_guessed =
-            |own: &&mut Column| own.identifies && !own.is_index() && self.named_by.as_ref() != Some(&own.name);
+            |own: &&mut Column| own.identifies && !own.is_index && self.named_by.as_ref() != Some(&own.name);
         // What tells the rows of a part apart may recur in the next.
         for column in self.columns.iter_mut().filter(is_guessed) {
             column.identifies = match &column.cells {

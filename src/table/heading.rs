@@ -119,6 +119,11 @@ pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading
             }
         }
     }
+    if let Some(&place) = options.usual_id.as_ref().and_then(|name| places.get(name))
+        && headings[place].role == Role::Open
+    {
+        headings[place].role = Role::Identifier;
+    }
     let needed: FxHashSet<usize> = options
         .expected
         .iter()

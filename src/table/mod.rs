@@ -12,6 +12,7 @@ mod draft;
 mod excerpt;
 mod frame;
 mod heading;
+mod labels;
 mod number;
 mod options;
 mod parquet;
@@ -34,6 +35,7 @@ pub use autoclass::Declared;
 pub use blocks::Blocks;
 pub use date::{plain as plain_date, written as written_date};
 pub use frame::{Given, names};
+pub use labels::truth;
 pub use options::{DateOrder, Decimal, ReadOptions};
 pub use text::Separator;
 pub use write::csv_cell;
@@ -84,6 +86,8 @@ pub struct Column {
     pub unit: Option<Unit>,
     /// Whether it only tells rows apart: unique names, or row numbers.
     pub identifies: bool,
+    /// Whether it is the unnamed index of a frame, as pandas, Dask or R stores one.
+    pub is_index: bool,
     /// Whether its numbers are dates, as days since 1970-01-01.
     pub is_dates: bool,
     /// What AutoClass C's header and model files declare of it.
@@ -143,11 +147,6 @@ impl Column {
             Cells::Numbers(_) => None,
             Cells::Labels(labels) => Some(labels),
         }
-    }
-
-    /// Whether it is the unnamed index of a frame, under the header that pandas or Dask stores one with.
-    pub fn is_index(&self) -> bool {
-        self.header.starts_with("__index_level_") || self.header == "__null_dask_index__"
     }
 
     /// How many of its cells are gaps.

@@ -40,9 +40,11 @@ pub struct ReadOptions {
     pub skip: Option<usize>,
     /// Whether the table opens with a header
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_short_help = true)]
+    #[arg(hide_possible_values = true)]
     pub header: Option<bool>,
     /// Whether a row of units follows the header
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_short_help = true)]
+    #[arg(hide_possible_values = true)]
     pub units_row: Option<bool>,
     /// Read the last rows as data, even if they look like totals or notes
     #[arg(long, hide_short_help = true)]
@@ -62,6 +64,9 @@ pub struct ReadOptions {
     /// The names or symbols that a model knows. A column that differs from one only in case takes its name.
     #[arg(skip)]
     pub expected: Vec<String>,
+    /// The column that named a model's own rows, and so names these if they have it.
+    #[arg(skip)]
+    pub usual_id: Option<String>,
     /// Whether to leave out all other columns, if the table has any of those.
     #[arg(skip)]
     pub only_expected: bool,

@@ -8,6 +8,9 @@ use crate::agenda::Stop;
 use crate::text::{counted, listed};
 
 const MOST_GUESSES: usize = 8;
+/// How [`Table::left_out`] words the lines that might have been rows.
+pub(super) const COMMENT_LINE: &str = "comment line";
+pub(super) const BELOW: &str = "below the table";
 
 /// The first few of `names`, and a count of the rest.
 pub(super) fn some_of(names: &[impl AsRef<str>]) -> String {
@@ -18,6 +21,11 @@ pub(super) fn some_of(names: &[impl AsRef<str>]) -> String {
 }
 
 impl Table {
+    /// What was left out below the header as comments, totals or notes.
+    pub fn lines_left_out(&self) -> Vec<String> {
+        self.left_out.iter().filter(|what| what.contains(COMMENT_LINE) || what.contains(BELOW)).cloned().collect()
+    }
+
     /// One line that says what was read and what was left out.
     pub fn summary(&self) -> String {
         let those = |wanted: fn(&Column) -> bool| -> Vec<&str> {

@@ -144,6 +144,18 @@ fn brackets_that_tell_two_columns_apart_are_part_of_their_names() {
 }
 
 #[test]
+fn the_index_that_pandas_writes_is_no_measurement() {
+    for corner in ["", "Unnamed: 0"] {
+        let file = format!("{corner},u,v\n7,1.5,2\n3,0.5,4\n900,2.5,1\n3,0.1,0\n");
+        assert!(read(&file, "").columns[0].identifies);
+        assert!(read(&file, "").summary().contains("taken for a frame's index"));
+    }
+    assert!(!read(",u,v\n7,1.5,2\n3,0.5,4\n900,2.5,1\n", "--numbers x1").columns[0].identifies);
+    assert!(!read(",u,v\n0.7,1.5,2\n0.3,0.5,4\n9,2.5,1\n", "").columns[0].identifies);
+    assert!(!read("7,1.5,2\n3,0.5,4\n900,2.5,1\n", "").columns[0].identifies);
+}
+
+#[test]
 fn unique_names_and_counts_identify_rows_whatever_they_are_called() {
     let content = "a,b,c [s],id,e,f\n1,0,1,5,p,p\n2,1,2,6,q,q\n3,2,3,9,r,p\n";
     let marks =

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::classes::model::Family;
 use crate::simd::ln;
-use crate::table::{Cells, Column, Table, plain_date};
+use crate::table::{Cells, Column, Labels, Table, plain_date, truth};
 use crate::{Error, Result};
 
 /// A column, one aspect of a column, or some columns that encode one category.
@@ -201,7 +200,7 @@ impl Attribute {
         for (place, column) in columns.iter().enumerate().rev() {
             let cells = column.map(|column| &column.cells);
             let names = column.and_then(|column| column.labels()).map_or(&[][..], |labels| &labels.names);
-            let named: Vec<Option<bool>> = names.iter().map(|name| is_set(name)).collect();
+            let named: Vec<Option<bool>> = names.iter().map(|name| truth(name)).collect();
             for (row, level) in levels.iter_mut().enumerate() {
                 let state = cells.and_then(|cells| match cells {
                     Cells::Numbers(numbers) => Some(numbers.values[row]).filter(|v| !v.is_nan()).map(|v| v != 0.0),
@@ -228,31 +227,7 @@ impl Reading {
     }
 }
 
-/// Whether a label marks an indicator as set, if it is one that programs write for that.
-pub(super) fn is_set(label: &str) -> Option<bool> {
-    match label {
-        "1" | "0" => Some(label == "1"),
-        _ => label.to_ascii_lowercase().parse().ok(),
-    }
-}
-
-/// Each cell's place in `names`. A label that is not there may be one of them as another program writes it: `1` for
-/// `01` or for `true`.
+/// Each cell's place in `names`, as a value.
 pub(super) fn places(names: &[String], cells: &Cells) -> Vec<f64> {
-    let number = |name: &str| name.parse::<f64>().ok().or_else(|| is_set(name).map(f64::from));
-    let numbers: Vec<Option<f64>> = names.iter().map(|name| number(name)).collect();
-    let by_number = |value: f64| {
-        let mut same = (0..names.len()).filter(|&place| numbers[place] == Some(value));
-        same.next().filter(|_| same.next().is_none()).map_or(f64::NAN, |place| place as f64)
-    };
-    match cells {
-        Cells::Labels(labels) => {
-            let known: FxHashMap<&str, f64> =
-                names.iter().zip(0_u32..).map(|(name, at)| (&**name, at.into())).collect();
-            let place = |name: &String| known.get(&**name).copied().or_else(|| number(name).map(by_number));
-            let places: Vec<f64> = labels.names.iter().map(|name| place(name).unwrap_or(f64::NAN)).collect();
-            labels.codes.iter().map(|&code| *places.get(code as usize).unwrap_or(&f64::NAN)).collect()
-        }
-        Cells::Numbers(numbers) => numbers.values.iter().map(|&value| by_number(value)).collect(),
-    }
+    cells.places(names).into_iter().map(|place| if place == Labels::GAP { f64::NAN } else { place.into() }).collect()
 }

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::attribute::is_set;
 use super::profile::Found;
 use super::{Attribute, LeftOut, Reading};
-use crate::table::Table;
+use crate::table::{Table, truth};
 
 /// The most columns that are compared.
 const MOST_COLUMNS: usize = 1000;
@@ -18,7 +17,7 @@ pub(super) fn gather_indicators(table: &Table, found: &mut Vec<Found<'_>>) {
         let Attribute { column, reading, levels, measure, .. } = &one.attribute;
         let is_switch = match reading {
             Reading::Numbers => *levels == [0.0, 1.0],
-            Reading::Labels(names) => names.len() == 2 && names.iter().all(|name| is_set(name).is_some()),
+            Reading::Labels(names) => names.len() == 2 && names.iter().all(|name| truth(name).is_some()),
             _ => false,
         };
         let column = Some(column).filter(|_| is_switch && measure.is_none() && one.chosen.is_none())?;

@@ -105,13 +105,18 @@ impl<'a> Cursor<'a> {
                 _ if byte == self.mark => blank = Line::Bare,
                 b' ' | b'\t' | 0 | 0x1a => {}
                 _ if blank == Line::Blank && self.opens_comment(place) => return Some(Line::Comment),
-                b'"' if self.rest()[place..].starts_with(&[b'"', b'"', self.mark]) => {}
+                // An empty cell in quotes, which is how a table of one column writes a gap.
+                b'"' if self.opens_empty_cell(place) => blank = Line::Bare,
                 b'"' if place > 0 && self.rest()[place - 1] == b'"' => {}
-                b'"' if blank == Line::Bare && self.rest()[place..].starts_with(b"\"\"") => {}
                 _ => return Some(Line::Record),
             }
         }
         (!self.rest().is_empty()).then_some(blank)
+    }
+
+    fn opens_empty_cell(&self, place: usize) -> bool {
+        let ends_cell = |byte: &u8| *byte == self.mark || matches!(byte, b'\n' | b'\r');
+        self.rest()[place..].strip_prefix(b"\"\"").is_some_and(|rest| rest.first().is_none_or(ends_cell))
     }
 
     fn opens_comment(&self, place: usize) -> bool {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::cursor::{Cursor, Dialect, Line};
 use crate::table::MOST_COLUMNS;
 use crate::table::cell::{Form, excerpt};
+use crate::table::summary::BELOW;
 use crate::text::counted;
 
 const MOST_FOOTER_LINES: usize = 30;
@@ -49,7 +50,7 @@ pub fn cut(text: &mut String, dialect: &Dialect, width: usize) -> Option<String>
             (cut, first_line, lines) = (start, line, lines + std::mem::take(&mut doubtful).len());
         }
     }
-    let note = (lines > 0).then(|| format!("{} below the table (`{}`)", counted(lines, "line"), excerpt(first_line)));
+    let note = (lines > 0).then(|| format!("{} {BELOW} (`{}`)", counted(lines, "line"), excerpt(first_line)));
     text.truncate(cut);
     note
 }
