@@ -62,8 +62,11 @@ pub fn flag<'a>(command: &'a clap::Command, key: &str) -> Option<&'a Arg> {
 }
 
 pub fn unknown_key<'a>(key: &str, commands: impl Iterator<Item = &'a clap::Command>, others: &[&'a str]) -> Mistake {
-    let known =
-        commands.flat_map(clap::Command::get_arguments).map(key_of).filter(|key| !["help", "out"].contains(key));
+    let known = commands
+        .flat_map(clap::Command::get_arguments)
+        .filter(|flag| !flag.is_hide_set())
+        .map(key_of)
+        .filter(|key| !["help", "out"].contains(key));
     mistake(key, format!("unknown key `{key}`; {}", suggestion(key, others.iter().copied().chain(known))))
 }
 

@@ -8,6 +8,7 @@ pub mod embedded;
 mod explore;
 mod folder;
 mod inspect;
+mod intake;
 mod keys;
 mod laws;
 mod model;
@@ -85,7 +86,8 @@ enum Command {
     /// Apply a saved model to new rows
     #[command(before_help = "Examples:
   abduce predict output new.csv                Print a line of CSV for each row, by the model in output/
-  abduce predict output new.csv --out scored   Save those lines")]
+  abduce predict output new.csv --out scored   Save those lines, and print a summary
+  abduce predict output new.csv --json         Print only the summary")]
     Predict(predict::Arguments),
     /// Find the laws and classes of three built-in tables
     #[command(before_help = "Examples:

@@ -40,6 +40,9 @@ pub struct Origin {
     pub features: Vec<String>,
     /// The user's own words and numbers for a gap.
     pub missing: Vec<String>,
+    /// The column that named the rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
 }
 
 /// A model that the library saved has no `table`.
@@ -59,9 +62,10 @@ impl<T: Stored> Stored for Annotated<T> {
 impl Model {
     /// The model of `table`, which was read under these options.
     pub fn new(content: Content, table: &Table, reading: &ReadOptions) -> Self {
-        let mut model = Self { content, table: Origin { features: Vec::new(), missing: reading.missing.clone() } };
+        let id = table.identifier().filter(|column| !column.is_index).map(|column| column.name.clone());
+        let mut model = Self { content, table: Origin { features: Vec::new(), missing: reading.missing.clone(), id } };
         let output = model.formula().map(|formula| &formula.output.name);
-        let features = table.columns.iter().filter(|column| !column.is_index() && Some(&column.name) != output);
+        let features = table.columns.iter().filter(|column| !column.is_index && Some(&column.name) != output);
         model.table.features = features.map(|column| column.header.clone()).collect();
         model
     }
@@ -115,10 +119,21 @@ impl Model {
         if let Content::Laws(model) = &self.content { model.formulas.first() } else { None }
     }
 
+    /// Every kind of model is a case of `discover`'s.
+    pub fn general(&self) -> discover::Model {
+        match self.content.clone() {
+            Content::Classes(own) => own.into(),
+            Content::Laws(own) => own.into(),
+            Content::Discovery(own) => own,
+        }
+    }
+
     /// `reading`, with each column read as the model needs it. Labels such as `007` must stay labels.
     pub fn reading(&self, reading: &ReadOptions) -> ReadOptions {
         let (labels, numbers, others): (Vec<&str>, Vec<&str>, Vec<&str>) = match &self.content {
-            Content::Classes(model) => (model.label_columns().collect(), Vec::new(), model.all_columns().collect()),
+            Content::Classes(model) => {
+                (model.labels().map(|own| own.0).collect(), Vec::new(), model.all_columns().collect())
+            }
             Content::Laws(laws::Model { formulas }) => {
                 let inputs = || formulas.iter().flat_map(|own| &own.inputs);
                 let ranges = inputs().chain(formulas.iter().map(|own| &own.output));
@@ -134,6 +149,7 @@ impl Model {
         reading.expected = labels.iter().chain(&numbers).chain(&others).map(|&name| name.to_owned()).collect();
         reading.labels.extend(labels.into_iter().map(str::to_owned));
         reading.numbers.extend(numbers.into_iter().map(str::to_owned));
+        reading.usual_id = self.table.id.clone().filter(|id| reading.id.is_none() && !reading.expected.contains(id));
         reading.missing.extend_from_slice(&self.table.missing);
         reading
     }

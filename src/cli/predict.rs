@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::cluster::{self, Sheet};
+use super::intake::Intake;
 use super::model::Content;
 use super::{Session, laws};
 use crate::Result;
-use crate::agenda::Stop;
+use crate::agenda::Control;
 use crate::discover::{Model, Output};
 use crate::report::Predictions;
 use crate::table::{ReadOptions, Table};
 use crate::text::{counted, listed};
 
-/// Is shown each block of the new rows, for the report.
-pub type Seen<'a> = &'a mut dyn FnMut(&Table);
+pub const NOT_A_LAW: &str = "The formula is an approximation, not a law.";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,32 +28,53 @@ pub struct Arguments {
     reading: ReadOptions,
 }
 
-pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
-    let Arguments { model, table, reading } = arguments;
-    let saved = super::model::Model::open(model)?;
-    let reading = &saved.reading(reading);
-    // Every kind of model is a case of `discover`'s, which the report is written for.
-    let reported = |model: Model, apply: &dyn Fn(&Model, Seen<'_>) -> Result<()>| {
-        let (out, mut sample) = (&session.flags.out, Predictions::new(&model));
-        apply(&model, &mut |block| out.iter().for_each(|_| sample.add(block)))?;
-        out.iter().try_for_each(|out| sample.page().save(out))
-    };
-    match &saved.content {
-        Content::Classes(own) => {
-            reported(own.clone().into(), &|_, seen| cluster::predict(own, table, reading, session, seen))
-        }
-        Content::Laws(own) => {
-            reported(own.clone().into(), &|_, seen| laws::predict(own, table, reading, session, seen))
-        }
-        Content::Discovery(own) => {
-            reported(own.clone(), &|own, seen| classes_and_laws(own, table, reading, session, seen))
-        }
+/// The table that a model is applied to.
+pub struct NewRows<'a> {
+    path: &'a Path,
+    reading: ReadOptions,
+    control: &'a Control,
+    model: &'a Model,
+    /// Some of its rows, if there is to be a report.
+    sample: Option<Predictions<'a>>,
+}
+
+impl NewRows<'_> {
+    /// Hands each block of rows to `apply`.
+    pub fn each(&mut self, mut apply: impl FnMut(&Table) -> Result<()>) -> Result<Intake> {
+        let mut intake = Intake::new(self.model);
+        Table::read_blocks(self.path, &self.reading, self.control, |block| {
+            apply(&block)?;
+            intake.add(&block);
+            self.sample.iter_mut().for_each(|sample| sample.add(&block));
+            Ok(())
+        })?;
+        Ok(intake)
     }
+}
+
+pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
+    let saved = super::model::Model::open(&arguments.model)?;
+    let (model, out) = (&saved.general(), &session.flags.out);
+    let (reading, sample) = (saved.reading(&arguments.reading), out.as_ref().map(|_| Predictions::new(model)));
+    let mut rows = NewRows { path: &arguments.table, reading, control: &session.control, model, sample };
+    match &saved.content {
+        Content::Classes(own) => cluster::predict(own, &mut rows, session),
+        Content::Laws(own) => laws::predict(own, &mut rows, session),
+        Content::Discovery(own) => classes_and_laws(own, &mut rows, session),
+    }?;
+    rows.sample.iter().zip(out).try_for_each(|(sample, out)| sample.page().save(out))
 }
 
 #[derive(Serialize)]
 struct Summary {
-    rows: usize,
+    #[serde(flatten)]
+    intake: Intake,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+#[derive(Default, Serialize)]
+struct Tally {
     classes: usize,
     /// The rows of each class, less those that are unclassed.
     sizes: Vec<usize>,
@@ -66,33 +87,15 @@ struct Summary {
     are_laws: bool,
     /// The rows with some value outside the fitted range.
     outside: usize,
-    stopped: Stop,
 }
 
 /// Writes a line for each row: its memberships, and what each law gives for it.
-fn classes_and_laws(
-    model: &Model,
-    table: &Path,
-    reading: &ReadOptions,
-    session: &Session,
-    seen: Seen<'_>,
-) -> Result<()> {
+fn classes_and_laws(model: &Model, rows: &mut NewRows<'_>, session: &Session) -> Result<()> {
     let stream = |out: &mut dyn Write, place: &Path| {
         let (mut sheet, classes) = (Sheet::new(model.shares(), true, out, place), model.classes());
-        let (sizes, predicted, stopped) = (vec![0; classes], Vec::new(), Stop::Finished);
-        let mut summary = Summary {
-            rows: 0,
-            classes,
-            sizes,
-            unclassed: 0,
-            outliers: 0,
-            predicted,
-            are_laws: true,
-            outside: 0,
-            stopped,
-        };
-        Table::read_blocks(table, reading, &session.control, |block| {
-            let found = model.predict(&block)?;
+        let mut tally = Tally { classes, sizes: vec![0; classes], ..Tally::default() };
+        let intake = rows.each(|block| {
+            let found = model.predict(block)?;
             let (outputs, memberships) = (&found.outputs, &found.memberships);
             let is_outside = |row: usize| outputs.iter().any(|own| own.values[row].is_outside);
             let cells = |row: usize, text: &mut Vec<u8>| {
@@ -100,19 +103,17 @@ fn classes_and_laws(
                 columns.map(|own| own[row].value).try_for_each(|value| push_value(text, value))?;
                 outputs.first().map_or(Ok(()), |_| write!(text, ",{}", if is_outside(row) { "yes" } else { "no" }))
             };
-            sheet.write(&block, block.identifier(), |rows| memberships.of(rows), (&headers(outputs), cells))?;
+            sheet.write(block, block.identifier(), |rows| memberships.of(rows), (&headers(outputs), cells))?;
             for row in 0..block.rows {
-                let class = &mut summary.sizes[memberships.class[row] - 1];
-                *(if found.is_classed[row] { class } else { &mut summary.unclassed }) += 1;
-                summary.outside += usize::from(is_outside(row));
+                let class = &mut tally.sizes[memberships.class[row] - 1];
+                *(if found.is_classed[row] { class } else { &mut tally.unclassed }) += 1;
+                tally.outside += usize::from(is_outside(row));
             }
-            summary.predicted = outputs.iter().map(|own| own.formula.output.name.clone()).collect();
-            summary.are_laws = outputs.iter().all(|own| own.formula.is_law);
-            (summary.rows, summary.stopped) = (summary.rows + block.rows, block.cut_short.unwrap_or(Stop::Finished));
-            seen(&block);
+            tally.predicted = outputs.iter().map(|own| own.formula.output.name.clone()).collect();
+            tally.are_laws = outputs.iter().all(|own| own.formula.is_law);
             Ok(())
         })?;
-        Ok(Summary { outliers: sheet.outliers, ..summary })
+        Ok(Summary { intake, tally: Tally { outliers: sheet.outliers, ..tally } })
     };
     session.stream(laws::PREDICTIONS, stream, Summary::text)
 }
@@ -135,21 +136,19 @@ pub fn push_value(text: &mut Vec<u8>, value: f64) -> io::Result<()> {
 
 impl Summary {
     fn text(&self) -> String {
-        let sizes = (1..).zip(&self.sizes).map(|(class, size)| format!("{size} in class {class}"));
-        let mut lines = vec![match self.classes > 1 && self.unclassed < self.rows {
-            true => format!("{}: {}.", counted(self.rows, "row"), listed(sizes)),
-            false => format!("{}.", counted(self.rows, "row")),
-        }];
+        let (rows, tally) = (counted(self.intake.rows, "row"), &self.tally);
+        let sizes = (1..).zip(&tally.sizes).map(|(class, size)| format!("{size} in class {class}"));
+        let is_divided = tally.classes > 1 && tally.unclassed < self.intake.rows;
+        let mut lines = vec![if is_divided { format!("{rows}: {}.", listed(sizes)) } else { format!("{rows}.") }];
         let counts = [
-            (self.unclassed, "Without a value that is needed to tell the class, so weighted by the classes' shares"),
-            (self.outliers, "Set aside, as far from even the nearest class"),
-            (self.outside, "Outside the fitted range"),
+            (tally.unclassed, "Without a value that is needed to tell the class, so weighted by the classes' shares"),
+            (tally.outliers, "Set aside, as far from even the nearest class"),
+            (tally.outside, "Outside the fitted range"),
         ];
         lines.extend(
             counts.iter().filter(|own| own.0 > 0).map(|(count, what)| format!("{what}: {}.", counted(*count, "row"))),
         );
-        lines.extend((!self.are_laws).then(|| "The formula is an approximation, not a law.".to_owned()));
-        lines.extend((self.stopped != Stop::Finished).then(|| "The run was cut short.".to_owned()));
-        lines.join("\n") + "\n"
+        lines.extend((!tally.are_laws).then(|| NOT_A_LAW.to_owned()));
+        self.intake.below(lines)
     }
 }

@@ -40,7 +40,7 @@ pub struct Common {
     /// Use the YAML rules of this folder in place of the built-in ones
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub heuristics: Option<PathBuf>,
-    /// Show no progress
+    /// Print only the result and any error: no progress, and no notes
     #[arg(long, short, global = true)]
     pub quiet: bool,
     /// Follow the search in a live view: the agenda, the task in hand and the best findings

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod folder;
+mod predicting;
 mod shell;
 #[cfg(target_os = "linux")]
 mod watch;

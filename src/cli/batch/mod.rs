@@ -65,12 +65,16 @@ struct Entry<'a> {
 
 /// Runs the batch, here or through a `courier`, and says whether no job failed.
 pub fn run(arguments: &Arguments, session: &Session, courier: Option<&Courier<'_>>) -> Result<bool> {
-    let jobs = plan::read(&arguments.jobs, session)?;
     if arguments.check {
+        // Nothing is written, so any folder will do for the jobs that read each other's files.
+        let mut session = session.clone();
+        session.flags.out.get_or_insert_with(|| "OUT".into());
+        let jobs = plan::read(&arguments.jobs, &session)?;
         let report = Report::of(&jobs, vec![Outcome::default(); jobs.len()], None);
         let lines = jobs.iter().map(|job| vec![job.name.clone(), job.settings.join(" ")]);
         return session.show(&report, || aligned(lines)).map(|()| true);
     }
+    let jobs = plan::read(&arguments.jobs, session)?;
     let summary_path = session.flags.out.as_ref().map(|out| out.join(SUMMARY_FILE));
     summary_path.iter().try_for_each(|path| claim(path))?;
 

@@ -19,6 +19,7 @@ pub use super::model::{Content, Model};
 pub use outcome::Outcome;
 pub use score::{Scored, Wanted};
 
+use super::intake::{Intake, absence};
 use super::keys::{self, Checked};
 use super::session::Common;
 use super::{Session, batch, cluster, explore};
@@ -65,8 +66,9 @@ fn parser(command: &str) -> Command {
         _ => common,
     };
     // A host has lists, so a comma may be part of a column's name.
-    let mut parser =
+    let parser =
         parser.mut_args(|flag| if flag.get_value_delimiter().is_some() { flag.value_delimiter(None) } else { flag });
+    let mut parser = NOT_FOR_HOSTS.iter().fold(parser, |parser, name| parser.mut_arg(name, |flag| flag.hide(true)));
     parser.build();
     parser
 }
@@ -210,12 +212,15 @@ impl Call {
 
     /// What `model` says of each row.
     pub fn score<'a>(&self, model: &Model, wanted: Wanted, input: impl FnOnce() -> Input<'a> + Send) -> Result<Scored> {
-        let mut scored = Scored::default();
+        let (mut scored, mut intake) = (Scored::default(), Intake::new(&model.general()));
         self.within(|control| {
             let reading = ReadOptions { only_expected: true, keep_empty_rows: true, ..model.reading(&self.flags()?) };
-            Self::each_block(&reading, input(), control, |block| model.score(&block, wanted, &mut scored))
+            Self::each_block(&reading, input(), control, |block| {
+                intake.add(&block);
+                model.score(&block, wanted, &mut scored)
+            })
         })?;
-        Ok(scored)
+        Ok(Scored { remarks: absence(&scored.absent).into_iter().chain(intake.remarks()).collect(), ..scored })
     }
 
     /// Writes the rows' memberships to `path`, as `abduce predict` does.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Content, Model};
 use crate::classes::Classifier;
-use crate::laws::{self, SavedFormula};
+use crate::laws::{self, Prediction, SavedFormula};
 use crate::table::Table;
 use crate::{Error, Result};
 
@@ -13,7 +13,7 @@ const PIECE: usize = 4096;
 
 /// What a model can say of a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
+pub enum Wanted<'a> {
     /// Its most probable class, from 0.
     Labels,
     /// Its weight in each class.
@@ -22,8 +22,8 @@ pub enum Wanted {
     Outliers,
     /// Its log density.
     Densities,
-    /// The value of the first formula.
-    Values,
+    /// The value of this column, or of the one that the first formula gives.
+    Values(Option<&'a str>),
 }
 
 /// What a model said of some rows.
@@ -34,7 +34,9 @@ pub struct Scored {
     /// The values of one row.
     pub width: usize,
     /// The model's columns that the rows lack.
-    pub absent: Vec<String>,
+    pub(super) absent: Vec<String>,
+    /// A sentence for each thing that the caller may not expect.
+    pub remarks: Vec<String>,
 }
 
 impl Model {
@@ -64,25 +66,47 @@ impl Model {
 
     /// Adds what it says of the rows of `table`.
     pub(super) fn score(&self, table: &Table, wanted: Wanted, scored: &mut Scored) -> Result<()> {
-        let no_formula = || Error::Usage("no formula was found that gives one column from others".into());
         scored.width = if wanted == Wanted::Weights { self.shares().len() } else { 1 };
         match (&self.content, wanted) {
             (Content::Discovery(model), Wanted::Weights) => {
                 let weights = model.predict(table)?.memberships.weights;
                 scored.values.extend((0..table.rows).flat_map(|row| weights.iter().map(move |own| own[row])));
             }
-            (Content::Discovery(model), _) => {
-                let outputs = model.predict(table)?.outputs;
-                scored.values.extend(outputs.first().ok_or_else(no_formula)?.values.iter().map(|row| row.value));
-            }
-            (_, Wanted::Values) => {
-                let formula = self.formula().ok_or_else(no_formula)?;
-                let predictions = formula.turned_for(table).as_ref().unwrap_or(formula).predict(table)?;
-                scored.values.extend(predictions.iter().map(|row| row.value));
+            (_, Wanted::Values(column)) => {
+                scored.values.extend(self.values(table, column)?.iter().map(|row| row.value))
             }
             _ => scored.add_classes(self.classifier()?, table, wanted)?,
         }
         Ok(())
+    }
+
+    /// The name of the column that its first formula gives.
+    pub fn output(&self) -> Option<&str> {
+        match &self.content {
+            Content::Discovery(model) => model.output(),
+            _ => self.formula().map(|formula| &*formula.output.name),
+        }
+    }
+
+    /// Bare numbers do not say which column they are, so a law is solved for another only if that one is asked for.
+    fn values(&self, table: &Table, column: Option<&str>) -> Result<Vec<Prediction>> {
+        let Some(column) = column.or(self.output()) else {
+            return Err(Error::Usage("no formula was found that gives one column from others".into()));
+        };
+        let gives = |formula: &SavedFormula| formula.output.name == column || formula.output.symbol == column;
+        let values = match &self.content {
+            Content::Laws(laws::Model { formulas }) => {
+                let turned = formulas.iter().filter_map(|formula| formula.turned_for(table));
+                formulas.iter().cloned().chain(turned).find(gives).map(|formula| formula.predict(table)).transpose()?
+            }
+            _ => {
+                self.general().predict(table)?.outputs.into_iter().find(|own| gives(&own.formula)).map(|own| own.values)
+            }
+        };
+        values.ok_or_else(|| {
+            let remedy = "give every other column of a law, and leave out the one to solve for";
+            Error::input(&table.source, format!("no law gives `{column}` from these columns; {remedy}"))
+        })
     }
 }
 

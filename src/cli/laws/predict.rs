@@ -5,17 +5,24 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::agenda::Stop;
 use crate::cli::Session;
-use crate::cli::predict::{Seen, push_value};
+use crate::cli::intake::Intake;
+use crate::cli::predict::{NOT_A_LAW, NewRows, push_value};
 use crate::laws::{Model, Prediction, SavedFormula};
-use crate::table::{ReadOptions, Table, csv_cell};
+use crate::table::{Table, csv_cell};
 use crate::text::counted;
 use crate::{Error, Result};
 
 #[derive(Serialize)]
 struct Summary {
-    rows: usize,
+    #[serde(flatten)]
+    intake: Intake,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+#[derive(Default, Serialize)]
+struct Tally {
     /// The columns that were predicted.
     predicted: Vec<String>,
     /// Whether the formulas are laws, and not just approximations.
@@ -24,32 +31,31 @@ struct Summary {
     outside: usize,
     /// The rows for which some formula has no value.
     undefined: usize,
-    stopped: Stop,
+    /// The lines written below the header.
+    #[serde(skip)]
+    lines: usize,
 }
 
 /// Writes a line for each row: its identifier, and for each formula its prediction and whether the row is out of range.
-pub fn predict(model: &Model, table: &Path, reading: &ReadOptions, session: &Session, seen: Seen<'_>) -> Result<()> {
-    if model.formulas.is_empty() {
+pub fn predict(model: &Model, rows: &mut NewRows<'_>, session: &Session) -> Result<()> {
+    let Some(best) = model.formulas.first() else {
         return Err(Error::Usage(
             "the model holds no formula, since its run found none that gives one column from others".into(),
         ));
-    }
+    };
     let stream = |out: &mut dyn Write, name: &Path| {
-        let are_laws = model.formulas[0].is_law;
-        let mut summary =
-            Summary { rows: 0, predicted: Vec::new(), are_laws, outside: 0, undefined: 0, stopped: Stop::Finished };
-        Table::read_blocks(table, reading, &session.control, |block| {
-            seen(&block);
+        let mut tally = Tally { are_laws: best.is_law, ..Tally::default() };
+        let intake = rows.each(|block| {
             // A table may hold the columns of only some of the laws.
             let formulas: Vec<SavedFormula> =
-                model.formulas.iter().map(|own| own.turned_for(&block).unwrap_or_else(|| own.clone())).collect();
-            let attempts = formulas.iter().map(|formula| Ok((formula, formula.predict(&block)?)));
+                model.formulas.iter().map(|own| own.turned_for(block).unwrap_or_else(|| own.clone())).collect();
+            let attempts = formulas.iter().map(|formula| Ok((formula, formula.predict(block)?)));
             let (usable, mut failures): (Vec<Result<_>>, Vec<_>) = attempts.partition(Result::is_ok);
             let usable: Vec<_> =
                 if usable.is_empty() { vec![failures.swap_remove(0)?] } else { usable.into_iter().flatten().collect() };
-            write(out, &block, &usable, &mut summary).map_err(|source| Error::Write { path: name.into(), source })
+            write(out, block, &usable, &mut tally).map_err(|source| Error::Write { path: name.into(), source })
         })?;
-        Ok(summary)
+        Ok(Summary { intake, tally })
     };
     session.stream(super::PREDICTIONS, stream, Summary::text)
 }
@@ -58,11 +64,11 @@ fn write(
     out: &mut dyn Write,
     block: &Table,
     formulas: &[(&SavedFormula, Vec<Prediction>)],
-    summary: &mut Summary,
+    tally: &mut Tally,
 ) -> io::Result<()> {
     let (identifier, mut text) = (block.identifier(), Vec::new());
-    if summary.predicted.is_empty() {
-        summary.predicted = formulas.iter().map(|(formula, _)| formula.output.name.clone()).collect();
+    if tally.predicted.is_empty() {
+        tally.predicted = formulas.iter().map(|(formula, _)| formula.output.name.clone()).collect();
         write!(text, "{}", identifier.map_or("row".into(), |column| csv_cell(&column.name)))?;
         for (formula, _) in formulas {
             let unit = formula.output.unit.as_ref().map_or(String::new(), |unit| format!(" [{unit}]"));
@@ -76,9 +82,16 @@ fn write(
         writeln!(text)?;
     }
     for row in 0..block.rows {
+        // An empty row of the file has a line too, so that the two can be laid side by side.
+        for _ in 0..block.spacers_above(row) {
+            tally.lines += 1;
+            let number = if identifier.is_some() { String::new() } else { tally.lines.to_string() };
+            writeln!(text, "{number}{}", ",,no".repeat(formulas.len()))?;
+        }
+        tally.lines += 1;
         match identifier {
             Some(column) => write!(text, "{}", csv_cell(&column.cell(row)))?,
-            None => write!(text, "{}", block.first_row + row + 1)?,
+            None => write!(text, "{}", tally.lines)?,
         }
         let predictions = || formulas.iter().map(|(_, predictions)| predictions[row]);
         for Prediction { value, is_outside } in predictions() {
@@ -86,22 +99,16 @@ fn write(
             text.extend(if is_outside { &b",yes"[..] } else { b",no" });
         }
         text.push(b'\n');
-        summary.outside += usize::from(predictions().any(|own| own.is_outside));
-        summary.undefined += usize::from(predictions().any(|own| own.value.is_nan()));
+        tally.outside += usize::from(predictions().any(|own| own.is_outside));
+        tally.undefined += usize::from(predictions().any(|own| own.value.is_nan()));
     }
-    (summary.rows, summary.stopped) = (summary.rows + block.rows, block.cut_short.unwrap_or(Stop::Finished));
     out.write_all(&text)
 }
 
 impl Summary {
     fn text(&self) -> String {
-        let mut text = format!(
-            "{}: {} outside the fitted range, {} with no prediction.\n",
-            counted(self.rows, "row"),
-            self.outside,
-            self.undefined
-        );
-        text += if self.are_laws { "" } else { "The formula is an approximation, not a law.\n" };
-        text + if self.stopped == Stop::Finished { "" } else { "The run was cut short.\n" }
+        let (rows, Tally { outside, undefined, are_laws, .. }) = (counted(self.intake.rows, "row"), &self.tally);
+        let counts = format!("{rows}: {outside} outside the fitted range, {undefined} with no prediction.");
+        self.intake.below([counts].into_iter().chain((!are_laws).then(|| NOT_A_LAW.to_owned())))
     }
 }
