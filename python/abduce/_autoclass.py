@@ -194,17 +194,17 @@ class AutoClass(ClusterMixin, Estimator):
 
     @property
     def means_(self) -> NDArray[np.float64]:
-        overall = {column["column"]: column for column in self.report_["columns"]}
+        overall = {column["column"]: column for column in self._report["columns"]}
         names = _core.names(self._features)
         classes = (
-            overall | {own["column"]: own for own in profile["influences"]} for profile in self.report_["profiles"]
+            overall | {own["column"]: own for own in profile["influences"]} for profile in self._report["profiles"]
         )
         return np.array([[within.get(name, {}).get("mean", np.nan) for name in names] for within in classes])
 
     @property
     def log_likelihood_(self) -> float:
-        return self.report_["log_likelihood"]
+        return self._report["log_likelihood"]
 
     @property
     def n_iter_(self) -> int:
-        return self.report_["iterations"]
+        return self._report["iterations"]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
-from ._frames import Data, Path, call, flags, frame, is_from, listed
+from ._frames import Data, Path, call, flags, frame, is_from, listed, name_rows
 from ._results import Batch, DiscoveredModel, Discovery, Exploration, Findings
 
 if TYPE_CHECKING:
@@ -18,12 +18,10 @@ if TYPE_CHECKING:
 
 
 def _run(command: str, data: Data, options: dict[str, Any]) -> _core.Outcome:
-    if is_from("pandas", "DataFrame", data) and data.index.nlevels == 1 and data.index.dtype.kind == "O":
-        table, header = frame(data), str(data.index.name or "index")
-        if data.index.is_unique and header not in table.headers:
-            table.add(header, data.index)
-            options.setdefault("id", header)
-        data = table
+    index = data.index if is_from("pandas", "DataFrame", data) else None
+    if index is not None and index.nlevels == 1 and index.dtype.kind == "O" and index.is_unique:
+        data = frame(data)
+        name_rows(data, index, options)
     if options.get("operators") is not None:
         options["operators"] = listed(options["operators"]) or "none"
     return _core.run(command, *call(data, options))
@@ -55,6 +53,7 @@ def batch(jobs: Path, out: Path | None = None, *, client: Client | None = None, 
     raises nothing: see the result's `failed`.
     """
     paths = {"jobs": jobs, "out": out, "heuristics": options.pop("heuristics", None)}
+    paths = {key: path and os.path.expanduser(path) for key, path in paths.items()}
     if client is None:
         return Batch(_core.batch(flags(paths | options), None))
     from ._dask import Couriers
@@ -72,7 +71,7 @@ def load(path: Path) -> AutoClass | LawFinder | DiscoveredModel:
     from ._autoclass import AutoClass
     from ._lawfinder import LawFinder
 
-    model = _core.Model.open(path)
+    model = _core.Model.open(os.path.expanduser(path))
     if model.command() == "discover":
         return DiscoveredModel(model)
     return (AutoClass() if model.command() == "cluster" else LawFinder())._holding(model)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from . import _core, _frames
-from ._frames import Data, Frame, call, flags, frame, is_path
+from ._frames import Data, Frame, call, flags, frame, is_from, is_path, name_rows
 
 try:
     import dask
@@ -141,7 +141,7 @@ def _partitions(data: Data) -> list[Any]:
 
 
 def _files(path: _frames.Path) -> list[Path]:
-    whole = Path(path).absolute()
+    whole = Path(path).expanduser().absolute()
     return _core.parts(whole) if whole.is_dir() else [whole]
 
 
@@ -212,9 +212,11 @@ def _score(model: AutoClass, wanted: _core._Wanted, empty: Any, partition: Data)
 
 def write_memberships(model: AutoClass, data: Data, out: _frames.Path, client: distributed.Client | None) -> list[str]:
     """One file for each file or partition of `data` that has rows."""
+    out = os.path.expanduser(out)
     if is_path(data):
         sources: list[Any] = _files(data)
-        top = Path(data).absolute() if os.path.isdir(data) else sources[0].parent
+        whole = Path(data).expanduser().absolute()
+        top = whole if whole.is_dir() else whole.parent
         names = [file.relative_to(top).with_suffix(".memberships.csv") for file in sources]
     else:
         sources = _partitions(data) if dask.is_dask_collection(data) else [dask.delayed(data, name=uuid.uuid4().hex)]
@@ -228,6 +230,12 @@ def write_memberships(model: AutoClass, data: Data, out: _frames.Path, client: d
 
 def _write(model: AutoClass, source: Data, path: str) -> str | None:
     if not (is_path(source) or len(source)):
+        # An earlier call may have found rows in this partition.
+        Path(path).unlink(missing_ok=True)
         return None
-    model._model.write_memberships(*call(model._new_rows(source), model._scoring()), path)
+    rows, options = model._new_rows(source), model._scoring()
+    is_indexed = is_from("pandas", "DataFrame", source) and source.index.name and "id" not in (model.reading or {})
+    if is_indexed and isinstance(rows, Frame):
+        name_rows(rows, source.index, options)
+    model._model.write_memberships(*call(rows, options), path)
     return path

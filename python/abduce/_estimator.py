@@ -48,12 +48,19 @@ class Estimator(BaseEstimator):
     def save(self, path: Path) -> None:
         """Writes the model, for `abduce predict` or `abduce.load`."""
         check_is_fitted(self)
-        self._model.save(path)
+        self._model.save(os.path.expanduser(path))
 
     def _repr_mimebundle_(self, **arguments: Any) -> dict[str, str]:
         if not hasattr(self, "report_"):
             return super()._repr_mimebundle_(**arguments)
         return {"text/plain": self.report_.text, "text/html": self.report_._repr_html_() or ""}
+
+    @property
+    def _report(self) -> Result:
+        check_is_fitted(self)
+        if not hasattr(self, "report_"):
+            raise AttributeError("this comes from the report, which a saved model lacks; fit again, or use a pickle")
+        return self.report_
 
     def _threads(self) -> int | None:
         if self.n_jobs == 0:
@@ -102,7 +109,8 @@ class Estimator(BaseEstimator):
         features = self._features
         if len(set(table.headers)) < len(table.headers) and table.headers != features:
             raise ValueError("two columns have the same name; rename one")
-        if (table.is_named and self._is_named) or set(table.headers) == set(features) or not features:
+        is_by_name = table.is_named if self._is_named else set(table.headers) == set(features)
+        if is_by_name or not features:
             return table
         if len(table.headers) != len(features):
             expected = f"{type(self).__name__} is expecting {len(features)} features as input"

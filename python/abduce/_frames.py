@@ -33,8 +33,8 @@ class Frame:
     categories: list[str] = field(default_factory=list)
 
     def add(self, header: str, column: Any) -> None:
-        self.headers.append(header)
-        self.pieces.append(piece(column))
+        # Its lists may be shared with an estimator's.
+        self.headers, self.pieces = [*self.headers, header], [*self.pieces, piece(column)]
 
 
 def is_path(data: object) -> TypeGuard[Path]:
@@ -76,13 +76,21 @@ def frame(data: Data) -> Frame:
 def call(data: Data | Frame, options: Mapping[str, Any], name: str = "the data") -> tuple[str, _Source]:
     """The options and the source of a native call on `data`."""
     if is_path(data):
-        return flags(options), os.fspath(data)
+        return flags(options), os.path.expanduser(data)
     table = data if isinstance(data, Frame) else frame(data)
     if table.categories:
         others = {*listed(options.get("numbers")), *listed(options.get("ignore"))}
         categories = [name for name in table.categories if name not in others]
         options = {**options, "labels": categories + listed(options.get("labels"))}
     return flags(options), (name, table.headers, table.pieces)
+
+
+def name_rows(table: Frame, index: Any, options: dict[str, Any]) -> None:
+    """Adds a pandas index to the table, as the column that names its rows unless the options choose another."""
+    header = str(index.name or "index")
+    if header not in table.headers:
+        table.add(header, index)
+        options.setdefault("id", header)
 
 
 def listed(names: str | Iterable[str] | None) -> list[str]:
@@ -98,6 +106,8 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(own) for key, own in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [_plain(own) for own in value]
+    if isinstance(value, os.PathLike):
+        return os.path.expanduser(value)
     return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
@@ -180,12 +190,13 @@ def _labels(names: Iterable[Any], codes: Any) -> _Piece:
 
 def _pandas_piece(column: Any) -> _Piece:
     pandas, kind = sys.modules["pandas"], column.dtype
+    if isinstance(kind, pandas.SparseDtype):
+        return piece(column.array.to_dense())
     if isinstance(kind, np.dtype) and kind.kind in "fiucmM":
         return piece(column.to_numpy())
     if kind.kind in "fiu":
-        return _numbers(
-            column.to_numpy(np.float32 if kind.kind == "f" and kind.itemsize == 4 else float, na_value=np.nan)[:, None]
-        )
+        is_single = kind.kind == "f" and kind.itemsize == 4
+        return _numbers(column.to_numpy(np.float32 if is_single else float, na_value=np.nan)[:, None])
     if kind.kind in "mM":
         return _mixed(column.to_numpy(f"{kind.kind}8[us]"))
     if kind.kind == "O" and not isinstance(kind, pandas.CategoricalDtype | pandas.StringDtype):

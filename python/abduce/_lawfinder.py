@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import numbers
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self
@@ -13,7 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from . import _core
 from ._estimator import Estimator, require_rows
-from ._frames import Data, Frame, Path, call, frame, is_path, listed
+from ._frames import Data, Frame, Path, call, frame, is_path, listed, piece
 from ._results import Findings, Law, expression, score
 
 if TYPE_CHECKING:
@@ -74,15 +76,17 @@ class LawFinder(RegressorMixin, Estimator):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def fit(self, X: Data, y: Any, errors: Any = None) -> Self:
+    def fit(self, X: Data, y: Any, errors: Any = None, weights: Any = None) -> Self:
         """Finds the law, and warns with `NoLawWarning` if there is none.
 
-        `y` holds the target's values, and `errors` their standard errors. Either may instead name a column of `X`.
+        `y` holds the target's values, and `errors` their standard errors or `weights` their weights. Each may instead
+        name a column of `X`, and one number may stand for all the errors.
         """
         if y is None:
             raise ValueError("LawFinder requires y to be passed, but the target y is None")
-        if is_path(X) and not (isinstance(y, str) and isinstance(errors, str | None)):
-            raise ValueError("X is a file, so y and errors must name columns of it")
+        given = {key: own for key, own in {"y": y, "errors": errors, "weights": weights}.items() if own is not None}
+        if is_path(X) and not all(isinstance(own, str) for own in given.values()):
+            raise ValueError(f"X is a file, so {' and '.join(given)} must name columns of it")
         options: dict[str, Any] = self._options() | {
             "operators": None if self.operators is None else listed(self.operators) or "none",
             "max_size": self.max_size,
@@ -93,16 +97,19 @@ class LawFinder(RegressorMixin, Estimator):
         table = None if is_path(X) else frame(X)
         if table:
             require_rows(table, 2)
+            if isinstance(errors, numbers.Real):
+                given["errors"] = np.full(len(table.pieces[0][1]), float(errors))
+            given = {key: _column(table, own, key) for key, own in given.items()}
             # A feature that counts 0, 1, 2… is still a feature.
-            declared = [*listed(options.get("labels")), *listed(options.get("ignore"))]
-            y, errors = _column(table, y, "y"), None if errors is None else _column(table, errors, "errors")
+            declared = [name for key in ("labels", "ignore", "id") for name in listed(options.get(key))]
             options["numbers"] = [name for name in _numeric(table) if name not in declared] + listed(
                 options.get("numbers")
             )
-        outcome = _core.run("laws", *call(table or X, options | {"target": y, "errors": errors}))
+        taken = set(given.values())
+        outcome = _core.run("laws", *call(table or X, options | {"target": given.pop("y")} | given))
         if table:
             named = zip(table.headers, _core.names(table.headers), strict=True)
-            table = Frame([header for header, name in named if not {y, errors} & {header, name}], [], table.is_named)
+            table = Frame([header for header, name in named if not taken & {header, name}], [], table.is_named)
         self._fitted(Findings(outcome), table)
         stand_in = "the best approximation"
         if not self._model.formula():
@@ -116,6 +123,10 @@ class LawFinder(RegressorMixin, Estimator):
         rows = self._new_rows(X)
         return score(self._model, "values", rows, self._scoring())
 
+    def score(self, X: Data, y: Any, sample_weight: Any = None) -> float:
+        """R². As for `fit`, `y` may name a column of a frame `X`."""
+        return super().score(X, _values(X[y] if isinstance(y, str) and not is_path(X) else y), sample_weight)
+
     def sympy(self) -> sympy.Expr:
         """The right side of the law. A constant that differs by group is a symbol, whose values are in `law_`."""
         check_is_fitted(self)
@@ -123,16 +134,28 @@ class LawFinder(RegressorMixin, Estimator):
 
     def latex(self) -> str:
         """The equation in LaTeX."""
+        return (self.law_ or self._saved_law()).latex()
+
+    def _saved_law(self) -> Law:
+        """What the model itself says of its formula."""
         import sympy
 
-        check_is_fitted(self)
-        return self.law_.latex() if self.law_ else sympy.latex(self.sympy())
+        formulas = json.loads(self._model.json())["formulas"]
+        if not formulas:
+            raise ValueError("the model holds no formula")
+        saved = formulas[0]
+        lhs, rhs = saved["output"]["symbol"], self.sympy()
+        shown = sympy.Eq(expression(lhs), rhs, evaluate=False)
+        with sympy.evaluate(False):
+            shown = shown.xreplace({number: sympy.Float(number, 6) for number in rhs.atoms(sympy.Float)})
+        words = {"text": f"{lhs} = {shown.rhs}", "latex": sympy.latex(shown)}
+        return Law({"lhs": lhs, "rhs": saved["formula"], "constants": saved["constants"], **words})
 
     @property
     def law_(self) -> Law | None:
+        check_is_fitted(self)
         if not hasattr(self, "report_"):
-            check_is_fitted(self)
-            return None
+            return self._saved_law() if self._model.formula() else None
         return next(iter(self.report_.laws or self.report_.approximations), None)
 
     @property
@@ -145,16 +168,28 @@ def _column(table: Frame, values: Any, header: str) -> str:
     if isinstance(values, str):
         return values
     name = getattr(values, "name", None)
-    header = name if isinstance(name, str) and name else header
-    while _core.names([header])[0] in _core.names(table.headers):
+    taken = _core.names(table.headers)
+    # A series that was computed from a feature has kept the feature's name.
+    if isinstance(name, str) and name and _core.names([name])[0] not in taken:
+        header = name
+    while _core.names([header])[0] in taken:
         header = "_" + header
-    if not (type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind == "f"):
-        values = check_array(values, ensure_2d=False, dtype=(np.float64, np.float32), ensure_all_finite=False)
-        values = column_or_1d(values, warn=True)
+    values = _values(values)
     if np.isnan(values).all():
         raise ValueError(f"`{header}` holds only NaN")
     table.add(header, values)
     return header
+
+
+def _values(column: Any) -> NDArray[Any]:
+    """A column of numbers. Dates count days, and durations seconds, as they do among the features."""
+    kind = getattr(column, "dtype", None)
+    if getattr(kind, "kind", "") in ("m", "M") or getattr(kind, "is_temporal", bool)():
+        return piece(column)[1][:, 0]
+    if type(column) is np.ndarray and column.ndim == 1 and column.dtype.kind == "f":
+        return column
+    column = check_array(column, ensure_2d=False, dtype=(np.float64, np.float32), ensure_all_finite=False)
+    return column_or_1d(column, warn=True)
 
 
 def _numeric(table: Frame) -> list[str]:

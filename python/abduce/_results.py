@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import os
 import re
 import warnings
 from collections.abc import Iterator, Mapping
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._frames import Data, Frame, Path, call
+from ._frames import Data, Frame, Path, call, frame, is_path
 
 if TYPE_CHECKING:
     import sympy
@@ -31,14 +32,30 @@ def expression(text: str) -> sympy.Expr:
     names = set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", text))
     functions = {"sqrt", "exp", "log", "sin", "cos", "tan", "tanh", "sinh", "cosh", "asin", "acos", "atan", "Abs"}
     called = set(re.findall(r"(\w+)\s*\(", text)) & functions
-    return sympy.sympify(text, locals={name: sympy.Symbol(name) for name in names - called - {"pi"}})
+    # SymPy would split exp(0.4*year - 796) into two factors that no float can hold.
+    whole: dict[sympy.Dummy, sympy.Expr] = {}
+
+    def exp(power: sympy.Expr) -> sympy.Expr:
+        if abs(power.as_coeff_Add()[0]) < 100:
+            return sympy.exp(power)
+        whole[stand_in := sympy.Dummy()] = sympy.exp(power, evaluate=False)
+        return stand_in
+
+    symbols = {name: sympy.Symbol(name) for name in names - called - {"pi"}}
+    formula = sympy.sympify(text, locals={"exp": exp} | symbols)
+    for stand_in, power in reversed(whole.items()):
+        with sympy.evaluate(False):
+            formula = formula.xreplace({stand_in: power})
+    return formula
 
 
-def score(model: _core.Model, wanted: _core._Wanted, data: Data | Frame, options: Mapping[str, Any]) -> NDArray[Any]:
+def score(
+    model: _core.Model, wanted: _core._Wanted, data: Data | Frame, options: Mapping[str, Any], column: str | None = None
+) -> NDArray[Any]:
     """What `model` says of each row."""
-    values, absent = model.score(wanted, *call(data, options))
-    if absent:
-        warnings.warn(f"the data lack {', '.join(absent)}, or any label of it that the model knows", stacklevel=4)
+    values, remarks = model.score(wanted, *call(data, options), column)
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=4)
     return values if wanted == "weights" else values[:, 0].astype(np.int64 if wanted == "labels" else float, copy=False)
 
 
@@ -132,15 +149,35 @@ class Predicting:
 
     _model: _core.Model | None
 
-    def predict(self, data: Data) -> NDArray[np.float64]:
-        """The best formula's value for each row, or NaN where it has none."""
-        assert self._model is not None
-        return score(self._model, "values", data, {})
+    def predict(self, data: Data, target: str | None = None, **options: Any) -> NDArray[np.float64]:
+        """The value of `target` for each row, or NaN where it has none. The default is what the best formula gives.
+
+        A law is solved for a `target` that the data lack, where that is one to one. `options` are for reading a file.
+        """
+        return self._score("values", data, target, options)
 
     def save(self, path: Path) -> None:
         """Writes the model, for `abduce predict` or `abduce.load`."""
         assert self._model is not None
-        self._model.save(path)
+        self._model.save(os.path.expanduser(path))
+
+    def _score(self, wanted: _core._Wanted, data: Data, target: str | None, options: Mapping[str, Any]) -> NDArray[Any]:
+        assert self._model is not None
+        rows = data if is_path(data) else _headed(frame(data), self._model.features(), target or self._model.output())
+        return score(self._model, wanted, rows, options, target)
+
+
+def _headed(table: Frame, fitted: list[str], target: str | None) -> Frame:
+    """Columns with no names stand for the `fitted` ones in order, with or without the target."""
+    if table.is_named or not fitted or set(table.headers) == set(fitted):
+        return table
+    others = [header for header, name in zip(fitted, _core.names(fitted), strict=True) if name != target]
+    for headers in (fitted, others):
+        if len(headers) == len(table.headers):
+            return Frame(headers, table.pieces)
+    if set(fitted) < set(table.headers):
+        return table
+    raise ValueError(f"the data have {len(table.headers)} columns with no names, and the model needs {others}")
 
 
 class DiscoveredModel(Predicting):
@@ -149,10 +186,9 @@ class DiscoveredModel(Predicting):
     def __init__(self, model: _core.Model) -> None:
         self._model = model
 
-    def classify(self, data: Data) -> NDArray[np.float64]:
+    def classify(self, data: Data, **options: Any) -> NDArray[np.float64]:
         """Each new row's weight in each class."""
-        assert self._model is not None
-        return score(self._model, "weights", data, {})
+        return self._score("weights", data, None, options)
 
 
 class Findings(Result, Predicting):

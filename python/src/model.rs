@@ -60,6 +60,10 @@ impl Model {
         }
     }
 
+    fn output(&self) -> Option<&str> {
+        self.0.output()
+    }
+
     fn formula(&self) -> Option<&str> {
         self.0.formula().map(|formula| &*formula.formula)
     }
@@ -80,28 +84,29 @@ impl Model {
         (py.get_type::<Self>(), (self.json(),))
     }
 
-    /// The `labels`, `weights`, `outliers`, `densities` or `values` of the rows, and the columns that they lack.
+    /// The `labels`, `weights`, `outliers`, `densities` or `values` of the rows, and any remarks on them.
     fn score<'py>(
         &self,
         py: Python<'py>,
         wanted: &str,
         options: &str,
         source: Source<'_>,
+        column: Option<&str>,
     ) -> PyResult<(Bound<'py, PyAny>, Vec<String>)> {
         let wanted = match wanted {
             "labels" => Wanted::Labels,
             "weights" => Wanted::Weights,
             "outliers" => Wanted::Outliers,
             "densities" => Wanted::Densities,
-            _ => Wanted::Values,
+            _ => Wanted::Values(column),
         };
         let view = source.view();
         let work = |interrupt| {
             Call::parse("predict", options, interrupt)?.at_most(view.threads()).score(&self.0, wanted, || view.into())
         };
-        let Scored { values, width, absent } = interruptible(py, None, work)?;
+        let Scored { values, width, remarks, .. } = interruptible(py, None, work)?;
         let values = Array2::from_shape_vec((values.len() / width, width), values).expect("every row is as wide");
-        Ok((values.into_pyarray(py).into_any(), absent))
+        Ok((values.into_pyarray(py).into_any(), remarks))
     }
 
     /// Writes the rows' memberships to `path`, as `abduce predict` does.

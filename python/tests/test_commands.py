@@ -115,7 +115,7 @@ def test_the_manuals_examples_run(page, datasets, monkeypatch):
 def test_an_empty_column_is_left_out_as_from_a_file():
     times = np.linspace(1, 5, 12)
     found = abduce.laws({"t": times, "notes": [None] * 12, "s": 4.9 * times**2})
-    assert "notes (empty)" in found.table and found.predict({"s": [19.6]}) == pytest.approx([2])
+    assert "notes (empty)" in found.table and found.predict({"s": [19.6]}, "t") == pytest.approx([2])
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,19 @@ def test_the_command_line_reads_the_folder_too(command, folder, whole):
     assert command("inspect", folder)["rows"] == 300_000
 
 
+def test_every_file_of_memberships_names_its_rows_alike(blobs, tmp_path):
+    rows = pd.DataFrame(blobs(600)[0], columns=["u", "v", "w"])
+    for name, named in {
+        "id": rows.assign(id=rows.index),
+        "tag": rows.rename(index="r{:03}".format).rename_axis("tag"),
+    }.items():
+        model, parts = abduce.AutoClass().fit(named), dd.from_pandas(named, npartitions=3)
+        written = pd.concat(map(pd.read_csv, model.write_memberships(parts, tmp_path / name)))
+        assert written[name].tolist() == named.reset_index()[name].tolist()
+    model.write_memberships(parts[parts.index < "r100"], tmp_path / name)
+    assert len(list((tmp_path / name).iterdir())) == 1
+
+
 def test_a_workers_error_is_raised(client, table, tmp_path):
     table[:10].to_parquet(tmp_path / "1.parquet")
     table[10:20].drop(columns="c").to_parquet(tmp_path / "2.parquet")

@@ -19,6 +19,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import abduce
 from abduce import AutoClass, LawFinder, NoLawWarning, load
 
 
@@ -90,7 +91,7 @@ def test_a_pickle_keeps_the_model_and_its_report(penguins):
 def test_new_rows_are_matched_by_name(penguins):
     model = AutoClass().fit(penguins)
     np.testing.assert_array_equal(model.predict(penguins[penguins.columns[::-1]]), model.labels_)
-    with pytest.warns(UserWarning, match="lack island"):
+    with pytest.warns(UserWarning, match="for island"):
         model.predict(penguins.drop(columns="island"))
 
 
@@ -165,8 +166,71 @@ def test_columns_that_only_a_bracket_tells_apart_may_come_in_any_order(blobs):
     table = pd.DataFrame(blobs(200, columns=2, classes=2)[0], columns=["wing (left)", "wing (right)"])
     model = AutoClass().fit(table)
     np.testing.assert_array_equal(model.predict(table.iloc[:, ::-1]), model.labels_)
-    with pytest.warns(UserWarning, match=r"lack wing \(left\),"):
+    with pytest.warns(UserWarning, match=r"for wing \(left\),"):
         assert (model.predict(table[["wing (right)"]]) == model.labels_).mean() > 0.95
+
+
+@pytest.fixture
+def ratios():
+    """Simulated rows, and 3a²/b."""
+    table = pd.DataFrame(np.random.default_rng(0).uniform(1, 5, (60, 2)), columns=["a", "b"])
+    return table, 3 * table.a**2 / table.b
+
+
+def test_a_missing_feature_is_never_predicted_in_place_of_the_target(ratios):
+    X, y = ratios
+    lacking = X.assign(y=y).drop(columns="b")
+    with pytest.raises(ValueError, match="no column `b`"):
+        LawFinder().fit(X, y).predict(lacking)
+    for found in (abduce.laws(X.assign(y=y), "y"), abduce.discover(X.assign(y=y), "y")):
+        with pytest.raises(ValueError, match="`[by]`"):
+            found.predict(lacking)
+        assert found.predict(lacking, "b") == pytest.approx(X.b)
+
+
+def test_an_array_stands_for_the_fitted_columns_in_order(ratios):
+    X, y = ratios
+    for find in (abduce.laws, abduce.discover):
+        found = find(np.c_[y, X], "x1")
+        assert found.predict(X.to_numpy()) == pytest.approx(y) == found.predict(np.c_[y, X])
+    assert LawFinder().fit(X.set_axis(["x2", "x1"], axis=1), y).predict(X.to_numpy()) == pytest.approx(y)
+
+
+def test_a_target_may_be_a_duration_or_a_name_and_have_one_error_for_all(ratios):
+    X, y = ratios
+    assert LawFinder().fit(X, pd.to_timedelta(y, "s")).predict(X) == pytest.approx(y)
+    whole = X.assign(y=y).astype("Sparse[float]")
+    assert LawFinder().fit(whole, "y", errors=0.01).score(whole, "y") == pytest.approx(1)
+    spoilt, weights = y.where(y.index > 0, y[0] + 0.1), np.where(y.index > 0, 1, 1e-12)
+    assert LawFinder().fit(X, spoilt, weights=weights).predict(X) == pytest.approx(y)
+
+
+def test_growth_over_years_stays_within_floats():
+    years = np.arange(1990.0, 2020)
+    finder = LawFinder().fit({"year": years}, 5 * np.exp(0.4 * (years - 1990)))
+    assert sympy.lambdify("year", finder.sympy())(2000) == pytest.approx(5 * np.exp(4))
+
+
+def test_a_laws_labels_are_known_in_any_spelling_or_else_counted(ratios, tmp_path, monkeypatch):
+    X = ratios[0].assign(metal=["Lead", "Iron"] * 30)
+    y = X.b * np.where(X.metal == "Lead", 11.3, 7.9)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    LawFinder().fit(X, y).save("~/model.json")
+    finder = abduce.load(tmp_path / "model.json")
+    assert finder.latex().startswith("y = ") and len(finder.law_.constants) == 1
+    assert finder.predict(X.assign(metal=X.metal.str.upper())) == pytest.approx(y)
+    with pytest.warns(UserWarning, match="30 rows in metal"):
+        assert np.isnan(finder.predict(X.replace("Lead", "Tin"))).sum() == 30
+
+
+def test_a_files_rows_line_up_or_the_loss_is_told(ratios, tmp_path):
+    X, path = ratios[0][["a"]], tmp_path / "new.csv"
+    finder = LawFinder().fit(X, X.a**2)
+    pd.DataFrame({"a": [1, np.nan, 3]}).to_csv(path, index=False)
+    assert finder.predict(path) == pytest.approx([1, np.nan, 9], nan_ok=True)
+    path.write_text("sample,a\nS1,1\n#2,2\nS3,3\n")
+    with pytest.warns(UserWarning, match="1 comment line"):
+        assert finder.predict(path) == pytest.approx([1, 9])
 
 
 def test_labels_are_known_however_they_are_written(blobs):
