@@ -58,7 +58,10 @@ impl Stored for Manifest {
 
 impl Manifest {
     fn of(folder: &Path) -> Self {
-        Saved::open(&folder.join(MANIFEST)).and_then(|saved| saved.parse()).unwrap_or_default()
+        let mut own: Self = Saved::open(&folder.join(MANIFEST)).and_then(|saved| saved.parse()).unwrap_or_default();
+        // These belong to the folder and to no run, whatever an edited manifest says.
+        own.files.retain(|name, _| ![MANIFEST, DRAFT, EARLIER].contains(&&**name));
+        own
     }
 }
 
@@ -197,9 +200,10 @@ impl<'a> Folder<'a> {
         Ok(kept)
     }
 
-    /// For a command that writes in the folder itself: moves away the last run's files, unless it may replace them.
-    pub fn make_way(&self) -> Result<Option<PathBuf>> {
-        self.set_aside(&Manifest::of(self.path), true, &[])
+    /// For a command that writes in the folder itself: moves away the last run's files, unless it may replace them,
+    /// and whatever else has one of the `names` that it writes.
+    pub fn make_way(&self, names: &[&str]) -> Result<Option<PathBuf>> {
+        self.set_aside(&Manifest::of(self.path), true, &Vec::from_iter(names.iter().map(OsString::from)))
     }
 
     /// Moves away the last run's files, which no longer answer the call.

@@ -180,7 +180,7 @@ impl Session {
     pub fn in_place<T>(&self, name: &str, files: &[&str], own: &str, command: impl FnOnce() -> Result<T>) -> Result<T> {
         let Some(out) = &self.home else { return command() };
         let folder = Folder::check(out, name, files, &self.flags.call)?;
-        self.note_move(folder.make_way()?.as_deref());
+        self.note_move(folder.make_way(files)?.as_deref());
         match command() {
             Err(refusal @ (Error::Input { .. } | Error::Usage(_))) => Err(refusal),
             outcome => {

@@ -209,3 +209,19 @@ fn a_job_of_a_batch_loses_nothing_either() {
     assert!(run("run: cluster, table: x.csv").contains("1 failed"));
     assert!(files(&job).is_empty() && files(&format!("{job}/earlier/2-cluster")).contains_key("model.json"));
 }
+
+#[test]
+fn a_damaged_manifest_costs_a_batch_no_file_and_no_job() {
+    let scratch = Scratch::new();
+    scratch.file("a.csv", "x\n1.5\n2\n");
+    let jobs = scratch.file("jobs.yaml", "jobs: [{name: job, run: inspect, table: a.csv}]");
+    let run = || text(&["batch", &jobs, "--force", "--out", &scratch.path("out")]);
+    run();
+    scratch.file("out/.abduce.json", "{\"format\": \"abduce-man");
+    scratch.file("out/result.json", "my notes");
+    let listed = std::fs::read_to_string(scratch.path("out/job/.abduce.json")).unwrap();
+    let own_names = r#""files": {".abduce.json": "0", ".abduce-draft": "0", "earlier": "0","#;
+    scratch.file("out/job/.abduce.json", listed.replace(r#""files": {"#, own_names));
+    assert!(run().contains("1 done"));
+    assert_eq!(std::fs::read_to_string(scratch.path("out/earlier/1-files/result.json")).unwrap(), "my notes");
+}
