@@ -1,14 +1,70 @@
 //! What the fuzz targets share. Any input may be refused; none may panic, hang or exhaust the memory.
 
+mod edits;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{env, fs, panic};
 
 use abduce::agenda::Control;
 use abduce::concepts::Exploration;
 use abduce::heuristics::{Heuristics, RuleFile};
 use abduce::laws::Model;
 use abduce::table::{ReadOptions, Table};
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+pub use edits::{edited, edited_file};
+
+/// Defines a target that takes bytes, or the text that they hold.
+#[macro_export]
+macro_rules! target {
+    (|$bytes:ident: &[u8]| $body:block) => {
+        libfuzzer_sys::fuzz_target!(init: $crate::prepare(), |$bytes: &[u8]| $crate::attempt($bytes, || $body));
+    };
+    (|$text:ident: &str| $body:block) => {
+        $crate::target!(|bytes: &[u8]| {
+            let Ok($text) = str::from_utf8(bytes) else { return };
+            $body
+        });
+    };
+}
+
+/// Where to keep the first input that panics at each line. Without it, the first panic ends the run.
+fn faults_folder() -> Option<PathBuf> {
+    env::var_os("FUZZ_FAULTS").map(PathBuf::from)
+}
+
+static INPUT: std::sync::Mutex<Vec<u8>> = std::sync::Mutex::new(Vec::new());
+
+/// Keeps the work on the fuzzer's own thread, and has panics recorded if there is a folder for them.
+pub fn prepare() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    let Some(folder) = faults_folder() else { return };
+    panic::set_hook(Box::new(move |fault| {
+        let place = fault.location().map(|at| format!("{}-{}", at.file().rsplit("src/").next().unwrap(), at.line()));
+        let file = folder.join(format!("panic-{}", place.unwrap_or_default().replace(['/', '.'], "-")));
+        if !file.exists() {
+            fs::write(&file, &*INPUT.lock().unwrap()).unwrap();
+            fs::write(file.with_extension("txt"), format!("{fault}\n")).unwrap();
+        }
+    }));
+}
+
+/// Tries one input. A panic that the hook has let pass ends only that.
+pub fn attempt(input: &[u8], work: impl FnOnce() + panic::UnwindSafe) {
+    input.clone_into(&mut INPUT.lock().unwrap());
+    panic::catch_unwind(work).ok();
+}
+
+/// Runs a command line, in which `@name` is a file of `folder`, and gives its exit status.
+pub fn command(line: &str, folder: &Path) -> u8 {
+    let word = |word: &str| word.strip_prefix('@').map_or(OsString::from(word), |name| folder.join(name).into());
+    abduce::cli::run(format!("abduce {line} --quiet --threads 1").split(' ').map(word), Default::default())
+}
+
+/// The JSON that this text holds.
+pub fn json(text: &str) -> serde_json::Value {
+    serde_json::from_str(text).expect("the fixture is sound")
+}
 
 /// Ends a search soon, since it is the input that is on trial.
 pub fn hurried() -> Control {
@@ -47,45 +103,4 @@ pub fn explore(mut exploration: Exploration) {
     for (id, _) in exploration.agenda().frames().iter().take(60) {
         exploration.sheet(id).to_string();
     }
-}
-
-/// Reads a saved file after the edits that `bytes` spell, four bytes to each. Random bytes are hardly ever JSON, so
-/// they would try only the JSON parser, and never the code that trusts what it has read.
-pub fn edited<T: DeserializeOwned>(saved: &Value, bytes: &[u8]) -> Option<T> {
-    let mut saved = saved.clone();
-    for &[low, high, kind, choice] in bytes.as_chunks().0.iter().take(4) {
-        let mut places = Vec::new();
-        list_places(&saved, String::new(), &mut places);
-        let (at, choice) = (usize::from(u16::from_le_bytes([low, high])), usize::from(choice));
-        let other = saved.pointer(&places[(at + choice) % places.len()])?.clone();
-        let extremes = [0.0, -1.0, 0.5, 1e-320, 1e18, 1e308, -1e308].map(Value::from);
-        let wholes = [1 << 16, u32::MAX.into(), 1 << 40, u64::MAX].map(Value::from);
-        match (kind % 6, saved.pointer_mut(&places[at % places.len()])?) {
-            (0, Value::Array(items)) if !items.is_empty() => drop(items.remove(choice % items.len())),
-            (1, Value::Array(items)) if !items.is_empty() => items.push(items[choice % items.len()].clone()),
-            (2 | 3, Value::Array(items)) => items.clear(),
-            (0 | 1, Value::Object(fields)) if !fields.is_empty() => {
-                fields.remove(&fields.keys().nth(choice % fields.len())?.clone());
-            }
-            (0 | 1, Value::Bool(holds)) => *holds = !*holds,
-            (0 | 1, Value::String(text)) => *text = text.chars().take(choice % 4).collect(),
-            (0 | 1, value) => *value = json!(choice % (16 << (kind % 2 * 4))),
-            (2, value) => *value = extremes[choice % extremes.len()].clone(),
-            (3, value) => *value = wholes[choice % wholes.len()].clone(),
-            (4, value) => *value = Value::Null,
-            (_, value) => *value = other,
-        }
-    }
-    serde_json::from_value(saved).ok()
-}
-
-/// The JSON pointer of every value within `value`.
-fn list_places(value: &Value, place: String, places: &mut Vec<String>) {
-    for (at, item) in value.as_array().into_iter().flatten().enumerate() {
-        list_places(item, format!("{place}/{at}"), places);
-    }
-    for (key, field) in value.as_object().into_iter().flatten() {
-        list_places(field, format!("{place}/{key}"), places);
-    }
-    places.push(place);
 }

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+abduce_fuzz::target!(|text: &str| {
     let mut parts = text.split("%%\n");
     for name in ["t.hd2", "t.model", "t.db2"] {
         std::fs::write(FOLDER.path().join(name), parts.next().unwrap_or_default()).unwrap();

@@ -10,7 +10,7 @@ const SIGNATURES: [(&str, &str); 4] = [
     ("{m: atom, a: bag}", "truth"),
 ];
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+abduce_fuzz::target!(|text: &str| {
     let Some((choice, body)) = text.split_at_checked(1) else { return };
     let ((takes, gives), body) = (SIGNATURES[usize::from(choice.as_bytes()[0]) % 4], serde_json::json!(body));
     let concept = format!("name: f, takes: {takes}, gives: {gives}, is: {body}");

@@ -3,7 +3,7 @@
 
 use abduce::laws::{Model, Range};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+abduce_fuzz::target!(|text: &str| {
     let mut model: Model = serde_json::from_str(include_str!("../../tests/laws/model-v1.json")).unwrap();
     let formula = &mut model.formulas[0];
     formula.formula = text.into();

@@ -8,7 +8,7 @@ use abduce::{classes, discover, laws};
 const GIVEN: &str =
     "engine: concepts\ngiven:\n  concepts: [{name: sum, takes: {n: number, m: number}, gives: number, is: n + m}]";
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+abduce_fuzz::target!(|text: &str| {
     let files = [GIVEN, text].map(|text| RuleFile { name: "fuzz.yaml".into(), text: text.into() });
     let Ok(rules) = Heuristics::from_files(files.into()) else { return };
     let table = abduce_fuzz::table(include_str!("../../datasets/planets.csv"));

@@ -3,7 +3,7 @@
 
 use abduce::table::Table;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+abduce_fuzz::target!(|bytes: &[u8]| {
     let Ok(table) = Table::from_bytes("fuzz.csv", bytes, &Default::default()) else { return };
     table.summary();
     for column in &table.columns {

@@ -3,7 +3,7 @@
 
 use abduce::units::Unit;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+abduce_fuzz::target!(|text: &str| {
     let (unit, second) = (Unit::parse(text), Unit::parse("s"));
     std::hint::black_box((unit.scale(), unit.zero(), unit.is_degrees()));
     let product = Unit::product(&[(&unit, 2.0), (&second, -1.0)]);
