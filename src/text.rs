@@ -47,3 +47,35 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
+
+/// The first `most` of `count` items as a list: "a, b and 7 more".
+pub fn first_few(items: impl IntoIterator<Item = impl ToString>, most: usize, count: usize) -> String {
+    let shown = Vec::from_iter(items.into_iter().take(most).map(|item| item.to_string()));
+    let more = (count > shown.len()).then(|| format!("{} more", count - shown.len()));
+    listed(shown.into_iter().chain(more))
+}
+
+/// A share in per cent. One that is nearly the whole is not rounded up to it.
+pub fn percent(share: f64) -> String {
+    match share {
+        ..1e-10 => "0%".to_owned(),
+        0.995..0.999_999 => "over 99%".to_owned(),
+        _ => format!("{}%", significant(100.0 * share, 2)),
+    }
+}
+
+/// "3 kg". The unit of a pure number is left out.
+pub fn with_unit(number: String, unit: Option<&str>) -> String {
+    unit.iter().filter(|unit| **unit != "1").fold(number, |number, unit| format!("{number} {unit}"))
+}
+
+/// "⁻¹²".
+pub fn superscript(power: i64) -> String {
+    let raised = |sign: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().nth(sign.to_digit(10).unwrap_or(10) as usize);
+    power.to_string().chars().filter_map(raised).collect()
+}
+
+/// The first `most` characters, and "…" if there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}

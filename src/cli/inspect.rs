@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::Session;
+use super::layout::aligned;
 use crate::Result;
 use crate::agenda::Stop;
 use crate::simd::{extremes, sum_over};
 use crate::table::{Cells, Column, Declared, ReadOptions, Table, written_date};
-use crate::text::{counted, printable, significant};
+use crate::text::{counted, significant};
 
 const MOST_EXAMPLES: usize = 4;
-const MOST_CELL_WIDTH: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -100,23 +99,6 @@ impl<'a> ColumnReport<'a> {
         let (unit, gaps) = (self.unit.as_deref().unwrap_or(""), self.gaps.to_string());
         [self.name, self.symbol, kind, unit, &gaps, &self.range].map(str::to_owned).into()
     }
-}
-
-/// Lays out rows of cells in columns, for a terminal. A long cell is cut, unless it ends its row.
-pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let tidy = |(cell, is_last): (&String, bool)| {
-        let cell = printable(&cell.replace(['\n', '\r', '\t'], " "));
-        let most = if is_last { 5 * MOST_CELL_WIDTH } else { MOST_CELL_WIDTH };
-        cell.char_indices().nth(most).map_or_else(|| cell.clone(), |(end, _)| format!("{}…", &cell[..end]))
-    };
-    let tidy_row = |row: Vec<String>| row.iter().zip((1..).map(|count| count == row.len())).map(tidy).collect();
-    let rows: Vec<Vec<String>> = rows.into_iter().map(tidy_row).collect();
-    let width = |place: usize| rows.iter().filter_map(|row| row.get(place)).map(|cell| cell.width()).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let padded = |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - cell.width()));
-    rows.iter()
-        .map(|row| row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n")
-        .collect()
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {

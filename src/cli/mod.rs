@@ -11,6 +11,7 @@ mod inspect;
 mod intake;
 mod keys;
 mod laws;
+mod layout;
 mod model;
 mod pool;
 mod predict;

@@ -1,6 +1,6 @@
 //! The scale of an axis, linear or logarithmic as its values call for, with round ticks.
 
-use crate::text::significant;
+use crate::text::{significant, superscript};
 
 /// What an axis holds.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -84,14 +84,9 @@ impl Axis {
         };
         let label = |value: f64| significant(value, digits.clamp(1.0, 15.0) as usize).replace('-', "−");
         let has_powers = self.is_log && span >= 0.4 * count && self.high.max(-self.low) >= 5.0;
+        let power_of_ten = |value: f64| format!("10{}", superscript(value.log10().round() as i64));
         let label = |value: f64| if has_powers { power_of_ten(value) } else { label(value) };
         let ticks = values.into_iter().map(|value| (self.place(value), label(value)));
         ticks.filter(|(place, _)| (0.0..=1.0).contains(place)).collect()
     }
-}
-
-/// "10⁻⁶".
-fn power_of_ten(value: f64) -> String {
-    let raised = |sign: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().nth(sign.to_digit(10).unwrap_or(10) as usize);
-    "10".chars().chain((value.log10().round() as i32).to_string().chars().filter_map(raised)).collect()
 }

@@ -1,6 +1,8 @@
 //! The report of `abduce batch`: an index of its jobs.
 
-use super::page::{FILE, Html, Page, escaped, file_name};
+use super::markup::{Html, escaped};
+use super::page::{FILE, Page};
+use super::wording::file_name;
 use crate::text::{counted, listed};
 
 /// One line of a batch's index.

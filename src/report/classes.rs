@@ -1,23 +1,22 @@
 //! The report of `abduce cluster`.
 
 use super::axis::Kind;
-use super::laws::opening;
-use super::page::{Figure, Page, percent, titled};
+use super::markup::Figure;
+use super::page::Page;
 use super::plot::{Mark, Plot, Series};
 use super::projection::{Classed, MOST_PROJECTED};
-use super::sample::{self, MOST_POINTS};
+use super::{sample, wording};
 use crate::classes::{Class, Classification, ColumnModel, Report, Tried, Values};
+use crate::random::spread_over;
 use crate::table::Table;
-use crate::text::{counted, listed, significant};
+use crate::text::{counted, listed, percent, shortened, significant};
 
-/// The most cells that are scored for the plots.
-const MOST_CELLS: usize = 200_000;
 /// The most columns in the table of classes.
 const MOST_COMPARED: usize = 6;
 
 /// The page for the classes that were found in `table`.
 pub fn classes(table: &Table, found: &Classification) -> Page {
-    let (mut page, report) = (opening("Classes", table, &table.summary()), &found.report);
+    let (mut page, report) = (Page::about("Classes", table, &table.summary()), &found.report);
     let mut text = match report.classes {
         1 => "Nothing divides these rows.".to_owned(),
         _ => format!(
@@ -34,10 +33,10 @@ pub fn classes(table: &Table, found: &Classification) -> Page {
     if report.rows < table.all_rows() {
         page.paragraph(&format!("There was time to describe only {} rows.", report.rows));
     }
-    compare(&mut page, report);
+    compare(&mut page, table, report);
 
     let names = found.classifier.columns().into_iter().chain(shown_columns(report)).collect();
-    let rows = sample::spread(table.rows, (MOST_CELLS / report.columns.len().max(1)).clamp(100, MOST_POINTS));
+    let rows = spread_over(table.rows, sample::most_points(report.columns.len()));
     let part = sample::select(table, &rows, &names);
     if let Ok(predictor) = found.classifier.on(&part) {
         let prediction = predictor.predict(0..part.rows);
@@ -47,7 +46,7 @@ pub fn classes(table: &Table, found: &Classification) -> Page {
         let classed = Classed { columns, weights: &prediction.weights, strays: &prediction.outlier, names: &[], note };
         pictures(&mut page, &classed, Some(report));
     }
-    model(&mut page, report);
+    model(&mut page, table, report);
     page.steps("How it was found", report.derivation.iter().map(|step| (None, step)));
     page
 }
@@ -71,18 +70,18 @@ pub(super) fn pictures(page: &mut Page, classed: &Classed<'_>, report: Option<&R
 }
 
 /// A line for each class, with how the most telling columns look within it.
-fn compare(page: &mut Page, report: &Report) {
+fn compare(page: &mut Page, table: &Table, report: &Report) {
     if report.classes < 2 {
         return;
     }
     let columns: Vec<&ColumnModel> = telling(report).take(MOST_COMPARED).collect();
-    let titles: Vec<String> = columns.iter().map(|own| titled(&own.column, own.unit.as_deref())).collect();
+    let titles: Vec<String> = columns.iter().map(|own| shortened(&own.column, 40)).collect();
     let headers: Vec<&str> =
         ["Class", "Rows", "Certainty"].into_iter().chain(titles.iter().map(String::as_str)).collect();
     let row = |class: &Class| {
         let within = |column: &&ColumnModel| {
             let influence = class.influences.iter().find(|own| own.column == column.column);
-            influence.map(|own| summary(&own.within)).unwrap_or_default()
+            influence.map(|own| summary(table, column, &own.within)).unwrap_or_default()
         };
         let start = [class.class.to_string(), class.rows.to_string(), percent(class.certainty)];
         start.into_iter().chain(columns.iter().map(within)).collect::<Vec<_>>()
@@ -91,11 +90,10 @@ fn compare(page: &mut Page, report: &Report) {
     page.aside("Numbers are a mean ± a standard deviation. A category shows its commonest level.");
 }
 
-fn summary(values: &Values) -> String {
+fn summary(table: &Table, column: &ColumnModel, values: &Values) -> String {
     match values {
         Values::Numbers { mean, deviation } => {
-            let digits = (mean.abs().log10().floor() - deviation.log10().floor()).clamp(0.0, 8.0) as usize + 2;
-            format!("{}\u{a0}±\u{a0}{}", significant(*mean, digits), significant(*deviation, 2))
+            wording::mean_and_deviation(table, column, *mean, *deviation).replace(" ± ", "\u{a0}±\u{a0}")
         }
         Values::Levels { levels } => {
             let commonest = levels.iter().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -124,17 +122,13 @@ fn evidence(report: &Report) -> Option<Figure> {
 }
 
 /// How the columns were modelled, and the rows that the model explains worst.
-pub(super) fn model(page: &mut Page, report: &Report) {
+pub(super) fn model(page: &mut Page, table: &Table, report: &Report) {
     page.heading("The model");
-    if let Some(covariance) = &report.covariance {
-        let tails =
-            report.tails.map(|own| format!(" Tails are heavy, with {} degrees of freedom.", significant(own, 2)));
-        page.paragraph(&format!("Covariance: {covariance}.{}", tails.unwrap_or_default()));
-    }
+    page.paragraph(&wording::covariance(report).unwrap_or_default());
     let columns = report.columns.iter().map(|own| {
         let gaps = if own.gaps > 0 { own.gaps.to_string() } else { String::new() };
-        let name = titled(&own.column, own.unit.as_deref());
-        [name, format!("{:.2}", own.influence), own.family.clone(), summary(&own.overall), gaps]
+        let name = shortened(&own.column, 40);
+        [name, format!("{:.2}", own.influence), own.family.clone(), summary(table, own, &own.overall), gaps]
     });
     page.table("Columns", &["Column", "Influence (nats)", "Modelled as", "All rows", "Gaps"], columns);
     page.table(

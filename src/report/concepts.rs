@@ -5,11 +5,12 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{Figure, Html, Page, escaped, shortened, svg};
+use super::markup::{Figure, Html, escaped, svg};
+use super::page::Page;
 use super::plot::LETTER;
 use super::sentence::typeset;
 use crate::concepts::display::{ConceptReport, ConjectureReport, Report};
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, shortened};
 
 const MOST_LISTED: usize = 25;
 /// The length of the lesser lists.
@@ -26,8 +27,7 @@ pub fn concepts(report: &Report) -> Page {
         counted(report.concepts_made as usize, "concept")
     );
     let mut page = Page::new("Concepts and conjectures", &work);
-    let invented = || report.concepts.iter().filter(|concept| !concept.given && concept.kind.starts_with("number"));
-    let familiar: Vec<&String> = invented().filter_map(|concept| concept.name.as_ref()).take(20).collect();
+    let familiar: Vec<&String> = report.invented().filter_map(|concept| concept.name.as_ref()).take(20).collect();
     if !familiar.is_empty() {
         page.finding("Concepts that it invented, by their familiar names", None, &(listed(familiar) + "."));
     }
@@ -42,10 +42,10 @@ pub fn concepts(report: &Report) -> Page {
         page.aside("Each has been checked as far as it says. abduce proves nothing.");
         claims(&mut page, "", report.conjectures.iter().take(MOST_LISTED));
     }
-    claims(&mut page, "Closed forms, by way of the law finder", closed_forms(report));
+    claims(&mut page, "Closed forms, by way of the law finder", report.closed_forms().take(FEW));
     claims(&mut page, "Growth rates, by way of the law finder", report.approximations.iter().take(FEW));
     claims(&mut page, "Conjectures that fell", report.refuted.iter().take(FEW));
-    let best: Vec<&ConceptReport> = invented().take(MOST_LISTED).collect();
+    let best: Vec<&ConceptReport> = report.invented().take(MOST_LISTED).collect();
     if !best.is_empty() {
         page.heading("The best concepts");
         page.figures([family_tree(report, &best)]);
@@ -55,22 +55,19 @@ pub fn concepts(report: &Report) -> Page {
                 (&own.id).into(),
                 name.into(),
                 typeset(&own.in_signs),
-                examples(own).into(),
+                own.first_values(8).unwrap_or_default().into(),
                 format!("{:.0}", own.worth).into(),
             ]
         };
         page.table::<Html>("", &["Frame", "Name", "Definition", "First values", "Worth"], best.iter().map(row));
     }
     let stated = [(&report.conjectures, MOST_LISTED), (&report.approximations, FEW), (&report.refuted, FEW)];
-    let stated = stated.into_iter().flat_map(|(list, most)| list.iter().take(most)).chain(closed_forms(report));
+    let stated =
+        stated.into_iter().flat_map(|(list, most)| list.iter().take(most)).chain(report.closed_forms().take(FEW));
     let texts = Vec::from_iter(stated.map(|own| &own.statement).chain(best.iter().map(|own| &own.definition)));
     let signs = report.notation.iter().filter(|sign| texts.iter().any(|text| sign.is_in(text)));
     page.whole_table("Notation", &["Sign", "Meaning"], signs.map(|sign| [typeset(&sign.written), sign.meaning.into()]));
     page
-}
-
-fn closed_forms(report: &Report) -> impl Iterator<Item = &ConjectureReport> {
-    report.conjectures.iter().filter(|own| own.law_finder.is_some()).take(FEW)
 }
 
 fn claims<'a>(page: &mut Page, title: &str, claims: impl Iterator<Item = &'a ConjectureReport>) {
@@ -79,12 +76,6 @@ fn claims<'a>(page: &mut Page, title: &str, claims: impl Iterator<Item = &'a Con
         [Html(typeset(&own.in_signs).0 + &name), (&own.standing).into(), format!("{:.0}", own.interest).into()]
     };
     page.whole_table(title, &["Statement", "Standing", "Interest"], claims.map(row));
-}
-
-fn examples(concept: &ConceptReport) -> String {
-    let is_sequence = matches!(concept.kind, "number-set" | "number-function");
-    let values = concept.examples.as_array().filter(|_| is_sequence).into_iter().flatten().take(8);
-    values.map(|value| if value.is_null() { "–".to_owned() } else { value.to_string() }).collect::<Vec<_>>().join(", ")
 }
 
 fn label(concept: &ConceptReport) -> String {

@@ -2,22 +2,22 @@
 
 use super::axis::{Kind, ends};
 use super::fit::{Shown, fit};
-use super::page::{Figure, Page, percent};
+use super::markup::Figure;
+use super::page::Page;
 use super::plot::{Mark, Plot, Series};
 use super::projection::{Classed, MOST_PROJECTED};
-use super::sample::{self, MOST_POINTS};
-use super::{classes, laws};
+use super::{classes, laws, sample};
 use crate::discover::{Boundary, Difference, Discovery, Memberships, Trend};
 use crate::table::Table;
-use crate::text::{counted, listed, significant};
+use crate::text::{counted, listed, percent, significant};
 
 const MOST_TREND_PLOTS: usize = 4;
 
 /// The page for the classes, laws and conjectures that were found in `table`.
 pub fn discovery(table: &Table, found: &Discovery) -> Page {
-    let mut page = laws::opening("Classes and laws", table, &found.findings.table);
+    let mut page = Page::about("Classes and laws", table, &found.findings.table);
     let part = found.sampled.map(|_| {
-        let mut part = table.select(&sample::spread(table.rows, MOST_POINTS));
+        let mut part = table.select(&sample::drawn_rows(table.rows));
         part.sample_of = Some(table.rows);
         part
     });
@@ -40,7 +40,7 @@ pub fn discovery(table: &Table, found: &Discovery) -> Page {
     }
     trends_and_conjectures(&mut page, found);
 
-    let rows = sample::spread(table.rows, MOST_POINTS);
+    let rows = sample::drawn_rows(table.rows);
     let is_own = |place: usize, row: usize| class_of(place).is_none_or(|class| memberships.class[row] == class);
     let own_rows: Vec<Vec<usize>> =
         (0..named.len()).map(|place| rows.iter().copied().filter(|&row| is_own(place, row)).collect()).collect();
@@ -69,7 +69,7 @@ pub fn discovery(table: &Table, found: &Discovery) -> Page {
         .clustering
         .iter()
         .filter(|_| found.differ_in == Difference::Columns)
-        .for_each(|own| classes::model(&mut page, own));
+        .for_each(|own| classes::model(&mut page, table, own));
     if !found.derivation.is_empty() {
         page.heading("How the engines worked together");
         page.steps("", found.derivation.iter().map(|turn| (Some(turn.engine), &turn.step)));

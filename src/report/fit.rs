@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::axis::{Kind, ends};
-use super::page::{shortened, titled};
 use super::plot::{Mark, Plot, Series};
 use super::sample::{select, title};
+use super::wording::titled;
 use crate::discover::CLASS;
 use crate::laws::{Law, SavedFormula};
 use crate::table::{Cells, Column, Labels, Table};
+use crate::text::shortened;
 
 /// The name of the column of classes, chosen so as to clash with none of the table's.
 const CLASS_COLUMN: &str = "\u{1}";

@@ -1,12 +1,13 @@
 //! The report of `abduce inspect`: how a table was read, and how each column is spread.
 
 use super::axis::{Kind, calls_for_log, ends};
-use super::laws::opening;
-use super::page::{Figure, Page, percent, shortened};
+use super::markup::Figure;
+use super::page::Page;
 use super::plot::{Mark, Plot, Series};
 use super::sample;
+use crate::random::spread_over;
 use crate::table::{Cells, Column, Labels, Table, written_date};
-use crate::text::{counted, listed, significant};
+use crate::text::{counted, first_few, listed, percent, shortened, significant};
 
 /// The rows that a histogram counts, and the most bars that it has.
 const MOST_COUNTED: usize = 20_000;
@@ -19,7 +20,7 @@ const MOST_LABELS: usize = 4;
 
 /// The page that shows how `table` was read.
 pub fn inspection(table: &Table) -> Page {
-    let mut page = opening("The columns", table, &table.summary());
+    let mut page = Page::about("The columns", table, &table.summary());
     let size = format!("{} and {}", counted(table.rows, "row"), counted(table.columns.len(), "column"));
     let sentence = |start: &str, items: &[String]| (!items.is_empty()).then(|| format!("{start}: {}.", listed(items)));
     let remarks = [sentence("Taken to have", &table.guesses), sentence("Left out", &table.left_out)];
@@ -30,7 +31,7 @@ pub fn inspection(table: &Table) -> Page {
         table.columns.iter().map(|own| line(own, table.rows)),
     );
 
-    let rows = sample::spread(table.rows, MOST_COUNTED);
+    let rows = spread_over(table.rows, MOST_COUNTED);
     let note = sample::caption(rows.len(), table.rows);
     let measured = (1..).zip(&table.columns).filter(|(_, own)| !own.identifies);
     let histograms = measured.filter_map(|(number, own)| histogram(number, own, &rows, &note));
@@ -73,8 +74,8 @@ fn commonest(labels: &Labels) -> String {
     let mut counts: Vec<(&String, usize)> = labels.names.iter().map(|name| (name, 0)).collect();
     labels.codes.iter().filter(|&&code| code != Labels::GAP).for_each(|&code| counts[code as usize].1 += 1);
     counts.sort_by_key(|own| std::cmp::Reverse(own.1));
-    let named = counts.iter().take(MOST_LABELS).map(|(name, count)| format!("{} ({count})", shortened(name, 30)));
-    listed(named.chain((counts.len() > MOST_LABELS).then(|| format!("{} more", counts.len() - MOST_LABELS))))
+    let named = counts.iter().map(|(name, count)| format!("{} ({count})", shortened(name, 30)));
+    first_few(named, MOST_LABELS, counts.len())
 }
 
 fn histogram(number: usize, column: &Column, rows: &[usize], note: &str) -> Option<Figure> {

@@ -2,23 +2,27 @@
 
 use super::axis::Kind;
 use super::fit::{Shown, fit};
-use super::page::{Figure, Page, file_name, percent, titled};
+use super::markup::Figure;
+use super::page::Page;
 use super::plot::{Mark, Plot, Series};
 use super::sample::{self, MOST_POINTS};
-use crate::laws::{Findings, Fitted, Law, Range, Scatter};
+use super::wording::{self, spread, titled};
+use crate::laws::{Findings, Fitted, Law, Range};
 use crate::table::Table;
-use crate::text::{counted, listed, significant};
+use crate::text::{counted, first_few, listed, percent, significant};
 
 /// The most formulas that get plots, and that are stated at all.
 const MOST_PLOTTED: usize = 6;
 const MOST_STATED: usize = 30;
+/// The most rows that are named as set aside.
+const MOST_NAMED: usize = 20;
 
 /// The page for the laws that were found in `table`.
 pub fn laws(table: &Table, findings: &Findings) -> Page {
-    let mut page = opening("Laws", table, &findings.table);
+    let mut page = Page::about("Laws", table, &findings.table);
     let named = named(findings);
     state(&mut page, findings, &named);
-    let rows = sample::spread(table.rows, MOST_POINTS);
+    let rows = sample::drawn_rows(table.rows);
     for (place, (name, law)) in named.iter().enumerate() {
         detail(
             &mut page,
@@ -32,21 +36,9 @@ pub fn laws(table: &Table, findings: &Findings) -> Page {
     page
 }
 
-/// A page that starts by saying what was read.
-pub(super) fn opening(subject: &str, table: &Table, summary: &str) -> Page {
-    let name = file_name(&table.source);
-    Page::new(&format!("{subject} in {name}"), &summary.replacen(&table.source, name, 1))
-}
-
-/// The laws and then the approximations, each with its heading.
+/// The formulas that the page states, each with its heading.
 pub(super) fn named(findings: &Findings) -> Vec<(String, &Law)> {
-    let kinds = [("Law", &findings.laws), ("Approximation", &findings.approximations)];
-    let named = kinds.into_iter().flat_map(|(word, laws)| {
-        (1..)
-            .zip(laws)
-            .map(move |(number, law)| (if laws.len() > 1 { format!("{word} {number}") } else { word.into() }, law))
-    });
-    named.take(MOST_STATED).collect()
+    wording::headed(findings).take(MOST_STATED).collect()
 }
 
 /// What was found, in a few lines.
@@ -87,16 +79,6 @@ fn verdict(law: &Law) -> String {
     sentences.join(" ")
 }
 
-fn spread(scatter: &Scatter, column: &Range) -> String {
-    let unit = column.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
-    let ratio = |log: f64| if log > 0.35 { format!("a factor of {}", significant(log.exp(), 2)) } else { percent(log) };
-    let parts = [scatter.absolute.map(|size| significant(size, 2) + &unit), scatter.relative.map(ratio)];
-    match parts {
-        [Some(absolute), Some(relative)] => format!("the greater of {absolute} and {relative}"),
-        _ => parts.into_iter().flatten().collect(),
-    }
-}
-
 /// The section on one formula, which is at `place` among them.
 pub(super) fn detail(page: &mut Page, place: usize, name: &str, law: &Law, shown: Shown<'_>) {
     page.heading(&format!("{name}: {}", law.text));
@@ -104,11 +86,12 @@ pub(super) fn detail(page: &mut Page, place: usize, name: &str, law: &Law, shown
         page.figures(figures(&format!("formula-{}", place + 1), law, shown));
     }
     constants(page, &law.fitted, law.exact);
-    let range =
-        |own: &Range| [titled(&own.name, own.unit.as_deref()), significant(own.least, 4), significant(own.most, 4)];
+    let range = |own: &Range| [titled(&own.name, own.unit.as_deref())].into_iter().chain(wording::ends(own));
     page.table("Where it was tested", &["Column", "From", "To"], law.ranges.iter().map(range));
     page.paragraph(&format!("The evidence for it is {:.0} bits over chance.", law.evidence));
-    page.paragraph(&rows_named("Set aside", &law.set_aside));
+    if law.set_aside.count > 0 {
+        page.paragraph(&format!("Set aside: {}.", first_few(&law.set_aside.names, MOST_NAMED, law.set_aside.count)));
+    }
     let rivals = law.rivals.iter().map(|rival| {
         let test = &rival.experiment;
         let settings = listed(test.at.iter().map(|(name, value)| format!("{name} = {value}")));
@@ -128,13 +111,6 @@ pub(super) fn detail(page: &mut Page, place: usize, name: &str, law: &Law, shown
         page.table("The best formula of each size", &["Size", "Formula", "Error", "Bits behind"], sizes);
     }
     page.steps("How it was found", law.derivation.iter().map(|step| (None, step)));
-}
-
-/// A sentence that names the first of some rows. It is empty if there are none.
-pub(super) fn rows_named(label: &str, rows: &crate::laws::SetAside) -> String {
-    let names = &rows.names[..rows.names.len().min(20)];
-    let more = (rows.count > names.len()).then(|| format!("{} more", rows.count - names.len()));
-    if rows.count == 0 { String::new() } else { format!("{label}: {}.", listed(names.iter().cloned().chain(more))) }
 }
 
 fn figures(stem: &str, law: &Law, shown: Shown<'_>) -> Vec<Figure> {
@@ -176,12 +152,12 @@ fn figures(stem: &str, law: &Law, shown: Shown<'_>) -> Vec<Figure> {
 
 fn constants(page: &mut Page, fitted: &[Fitted], is_exact: bool) {
     let row = |own: &Fitted| {
-        let digits = (own.value / own.standard_error).abs().log10().clamp(1.0, 8.0) as usize + 3;
+        let (value, error) = wording::value_and_error(own, is_exact);
         [
             own.name.clone().unwrap_or_else(|| if own.is_exponent { "exponent" } else { "coefficient" }.to_owned()),
             own.group.clone().unwrap_or_default(),
-            significant(own.value, if is_exact { 10 } else { digits }),
-            if is_exact { String::new() } else { significant(own.standard_error, 2) },
+            value,
+            error.unwrap_or_default(),
             own.unit.clone().unwrap_or_default(),
         ]
     };

@@ -1,6 +1,6 @@
 //! The LaTeX that the law finder writes, as MathML, which browsers typeset with no script.
 
-use super::page::escaped;
+use super::markup::escaped;
 
 const LETTERS: &str = "alpha α beta β gamma γ delta δ epsilon ε zeta ζ eta η theta θ iota ι kappa κ lambda λ mu μ nu ν \
     xi ξ pi π rho ρ sigma σ tau τ phi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Sigma Σ Phi Φ Psi Ψ \

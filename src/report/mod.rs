@@ -1,8 +1,8 @@
 //! Results as one page of HTML that needs no network and no script, with each plot also as an SVG file.
 //!
-//! Each command has a function that makes its [`Page`]. `page` is the only place where text becomes markup, `math`
-//! typesets formulas, and `plot` draws on the scales of `axis`. Plots show a `sample` of the rows, so neither the size
-//! of a page nor the time that it takes grows with the table.
+//! Each command has a function that makes its [`Page`]. `markup` escapes all text, `math` and `sentence` typeset formulas,
+//! and `plot` draws on the scales of `axis`. Plots show a `sample` of the rows, so neither the size of a page nor the
+//! time that it takes grows with the table. The terminal shares its `wording`.
 //!
 //! ```
 //! use abduce::table::{Cells, Table};
@@ -24,6 +24,7 @@ mod discovery;
 mod fit;
 mod inspection;
 mod laws;
+mod markup;
 mod math;
 mod page;
 mod plot;
@@ -31,17 +32,16 @@ mod predictions;
 mod projection;
 mod sample;
 mod sentence;
+pub(crate) mod wording;
 
-pub use batch::{Job, batch};
+pub(crate) use batch::{Job, batch};
 pub use classes::classes;
 pub use concepts::concepts;
 pub use discovery::discovery;
 pub use inspection::inspection;
 pub use laws::laws;
-pub use page::{FILE, Page};
-pub use predictions::{Predictions, predictions};
-
-/// As many of so many rows as any plot shows.
-pub fn drawn_rows(rows: usize) -> Vec<usize> {
-    sample::spread(rows, sample::MOST_POINTS)
-}
+pub(crate) use page::FILE;
+pub use page::Page;
+pub(crate) use predictions::Predictions;
+pub use predictions::predictions;
+pub(crate) use sample::drawn_rows;

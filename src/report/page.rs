@@ -2,18 +2,17 @@
 
 use std::path::Path;
 
+use super::markup::{Figure, Html, escaped};
+use super::wording::file_name;
 use crate::agenda::Stop;
 use crate::frames::Step;
-use crate::text::{printable, significant};
+use crate::table::Table;
 use crate::{Result, store};
 
 /// The name of the page under `--out`.
 pub const FILE: &str = "report.html";
-/// How every picture starts.
-const SVG_START: &str = r#"<svg class="abduce" xmlns="http://www.w3.org/2000/svg""#;
-/// The most rows in a table, and the most characters in one piece of text.
+/// The most rows in a table.
 const MOST_ROWS: usize = 60;
-const MOST_CHARACTERS: usize = 1000;
 /// The characters that fit across a phone, with some wrapping.
 const NARROW: usize = 60;
 
@@ -25,32 +24,18 @@ pub struct Page {
     pictures: Vec<(String, String)>,
 }
 
-/// Markup. Text that is turned into it is escaped.
-#[derive(Clone)]
-pub(super) struct Html(pub String);
-
-impl<T: AsRef<str>> From<T> for Html {
-    fn from(text: T) -> Self {
-        Self(escaped(text.as_ref()))
-    }
-}
-
-/// A picture with its caption.
-pub(super) struct Figure {
-    /// The middle of its file's name.
-    pub name: String,
-    pub caption: String,
-    pub svg: String,
-    /// Whether it keeps its own size, and takes a line to itself.
-    pub is_tree: bool,
-}
-
 impl Page {
     pub(super) fn new(title: &str, subtitle: &str) -> Self {
         let title = escaped(title);
         let mut page = Self { body: format!("<h1>{title}</h1>\n"), title, pictures: Vec::new() };
         page.aside(subtitle);
         page
+    }
+
+    /// A page that starts with the `summary` of what was read.
+    pub(super) fn about(subject: &str, table: &Table, summary: &str) -> Self {
+        let name = file_name(&table.source);
+        Self::new(&format!("{subject} in {name}"), &summary.replacen(&table.source, name, 1))
     }
 
     fn element(&mut self, tag: &str, attributes: &str, text: &str) {
@@ -63,7 +48,7 @@ impl Page {
         self.element("h2", "", text);
     }
 
-    pub(super) fn subheading(&mut self, text: &str) {
+    fn subheading(&mut self, text: &str) {
         self.element("h3", "", text);
     }
 
@@ -166,7 +151,7 @@ impl Page {
     }
 
     /// Several pages as one, each under its own title.
-    pub fn joined(title: &str, pages: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn joined(title: &str, pages: impl IntoIterator<Item = Self>) -> Self {
         let mut all = Self::new(title, "");
         for (number, page) in (1..).zip(pages) {
             all.body += &format!("<section>{}</section>\n", page.body);
@@ -201,56 +186,4 @@ impl Page {
         self.pictures.iter().try_for_each(|(name, svg)| write(name, svg))?;
         write(FILE, &self.html())
     }
-}
-
-/// A picture that stands on its own, or within a page.
-pub(super) fn svg(width: f64, height: f64, title: &str, content: &str) -> String {
-    format!(
-        r##"{SVG_START} width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" role="img"
-font-family="system-ui, sans-serif" font-size="13" fill="#1b2026"><title>{}</title>
-<rect width="100%" height="100%" fill="#fff"/>
-{content}</svg>
-"##,
-        escaped(title)
-    )
-}
-
-/// Text that is safe within an element or a quoted attribute, in HTML and in XML.
-pub(super) fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in printable(&shortened(text, MOST_CHARACTERS)).chars() {
-        match character {
-            '&' => safe += "&amp;",
-            '<' => safe += "&lt;",
-            '>' => safe += "&gt;",
-            '"' => safe += "&quot;",
-            '\u{fffe}' | '\u{ffff}' => safe.push('\u{fffd}'),
-            _ => safe.push(character),
-        }
-    }
-    safe
-}
-
-pub(super) fn shortened(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-/// A share in per cent. One that is nearly the whole is not rounded up to it.
-pub(super) fn percent(share: f64) -> String {
-    match share {
-        ..1e-10 => "0%".to_owned(),
-        0.995..0.999_999 => "over 99%".to_owned(),
-        _ => format!("{}%", significant(100.0 * share, 2)),
-    }
-}
-
-/// "mass (kg)".
-pub(super) fn titled(name: &str, unit: Option<&str>) -> String {
-    let name = shortened(name, 40);
-    unit.filter(|unit| *unit != "1").map_or_else(|| name.clone(), |unit| format!("{name} ({})", shortened(unit, 20)))
-}
-
-/// A file's name without its folders, which are no business of a report's readers.
-pub(super) fn file_name(source: &str) -> &str {
-    Path::new(source).file_name().and_then(|name| name.to_str()).unwrap_or(source)
 }

@@ -7,7 +7,8 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::axis::{Axis, Kind};
-use super::page::{Figure, escaped, shortened, svg};
+use super::markup::{Figure, escaped, svg};
+use crate::text::shortened;
 
 const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000"];
 /// Outlines about the pen: a disc, a triangle, a square, a diamond, and a triangle on its point.

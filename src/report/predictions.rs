@@ -1,16 +1,17 @@
 //! The report of `abduce predict`. The rows may come in blocks and never be held whole, so a sample is kept as they pass.
 
 use super::axis::{Kind, ends};
-use super::page::{Figure, Page, file_name, percent, titled};
+use super::markup::Figure;
+use super::page::Page;
 use super::plot::{Mark, Plot, Series};
 use super::projection::{Classed, MOST_PROJECTED};
-use super::sample::{self, MOST_POINTS, scatter};
+use super::sample::{self, jitter};
+use super::wording::{file_name, titled};
 use crate::discover::{Model, Output, Prediction};
 use crate::laws::fit::quantiles;
 use crate::table::{Cells, Column, Table};
-use crate::text::{counted, listed, significant};
+use crate::text::{counted, listed, percent, significant, with_unit};
 
-const MOST_CELLS: usize = 200_000;
 const MOST_PLOTTED: usize = 6;
 const LISTED_ROWS: usize = 20;
 
@@ -44,9 +45,9 @@ impl<'a> Predictions<'a> {
             let names = [model.law_columns(), model.label_columns(), model.class_columns()].into_iter().flatten();
             sample::select(block, &[], &names.chain(block.identifier().map(|own| &*own.name)).collect())
         });
-        let (first, most) = (self.rows, (MOST_CELLS / layout.columns.len().max(1)).clamp(100, MOST_POINTS));
+        let (first, most) = (self.rows, sample::most_points(layout.columns.len()));
         self.rows += block.rows;
-        let is_drawn = |row: usize| scatter(row) * (self.rows as f64) < most as f64;
+        let is_drawn = |row: usize| jitter(row) * (self.rows as f64) < most as f64;
         self.kept.retain(|own| is_drawn(own.0));
         let find = |own: &Column| block.columns.iter().find(|column| column.name == own.name);
         let columns: Vec<Option<&Column>> = layout.columns.iter().map(find).collect();
@@ -154,12 +155,11 @@ fn remarks(table: &Table, found: &Prediction) -> String {
     for output in &found.outputs {
         let (column, measured) = (&output.formula.output, output.measured(table).unwrap_or_default());
         let [miss] = quantiles(measured.iter().zip(&output.values).map(|(own, law)| (own - law.value).abs()), [0.5]);
-        let unit = column.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
         remarks.extend(miss.is_finite().then(|| {
             format!(
-                "The table has {} too, and half the predictions are within {}{unit} of it.",
+                "The table has {} too, and half the predictions are within {} of it.",
                 column.name,
-                significant(miss, 2)
+                with_unit(significant(miss, 2), column.unit.as_deref())
             )
         }));
     }

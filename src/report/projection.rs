@@ -4,10 +4,11 @@
 use nalgebra::DMatrix;
 
 use super::axis::{Kind, calls_for_log};
-use super::page::{Figure, shortened};
+use super::markup::Figure;
 use super::plot::{Mark, Plot, Series};
-use super::sample::{scatter, title};
+use super::sample::{jitter, title};
 use crate::table::{Cells, Column};
+use crate::text::shortened;
 
 /// The most columns that are projected, and that get a profile.
 pub const MOST_PROJECTED: usize = 12;
@@ -57,7 +58,7 @@ impl Classed<'_> {
         let (count, members) = (self.weights.len(), self.members());
         let ([(across, x), (up, y)], how) = match (self.numbers().count(), self.columns.len()) {
             (2, _) => ([raw.next()?, raw.next()?], ""),
-            (1, 1) => ([raw.next()?, ("spread at random".into(), (0..self.rows()).map(scatter).collect())], ""),
+            (1, 1) => ([raw.next()?, ("spread at random".into(), (0..self.rows()).map(jitter).collect())], ""),
             _ if count == 1 => (self.projected(&members)?, ", in the two directions of most variation"),
             _ => (self.projected(&members)?, ", in the two directions that best set the classes apart"),
         };
@@ -91,7 +92,7 @@ impl Classed<'_> {
                         let seed =
                             column.name.bytes().fold(level, |seed, byte| seed.wrapping_mul(31) ^ usize::from(byte));
                         let cell = |(row, &code): (usize, &u32)| {
-                            f64::from(code as usize == level) + 0.3 * scatter(seed.wrapping_mul(1 << 12) ^ row)
+                            f64::from(code as usize == level) + 0.3 * jitter(seed.wrapping_mul(1 << 12) ^ row)
                         };
                         own.codes.iter().enumerate().map(cell).collect()
                     })

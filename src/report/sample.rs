@@ -4,24 +4,27 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::page::titled;
+use super::wording::titled;
+use crate::random::spread_over;
 use crate::table::{Cells, Column, Labels, Numbers, Table};
 
 /// The most points in a plot.
 pub const MOST_POINTS: usize = 2000;
+/// The most cells that are scored for a plot of classes.
+const MOST_CELLS: usize = 200_000;
 
-/// All the rows, or one at random from each of `most` equal stretches, so that no period in the rows can bias them.
-pub fn spread(rows: usize, most: usize) -> Vec<usize> {
-    let count = rows.min(most);
-    let pick = |part: usize| {
-        let (start, end) = (part * rows / count, (part + 1) * rows / count);
-        start + (scatter(part) * (end - start) as f64) as usize
-    };
-    (0..count).map(pick).collect()
+/// The most points in a plot, when so many columns must be kept for each.
+pub fn most_points(columns: usize) -> usize {
+    (MOST_CELLS / columns.max(1)).clamp(100, MOST_POINTS)
+}
+
+/// As many of so many rows as any plot shows.
+pub fn drawn_rows(rows: usize) -> Vec<usize> {
+    spread_over(rows, MOST_POINTS)
 }
 
 /// A number from 0 up to 1 that looks random, and is the same in every run.
-pub fn scatter(seed: usize) -> f64 {
+pub fn jitter(seed: usize) -> f64 {
     (xxh3_64(&(seed as u64).to_le_bytes()) >> 32) as f64 / 2_f64.powi(32)
 }
 

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::page::{Html, escaped};
+use super::markup::{Html, escaped};
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SIGNS: &str = "=≠≈≤<>+−×/·!|:↦…∑∏√^_%*-";

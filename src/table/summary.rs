@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::cell::excerpt;
 use super::{Column, Table};
 use crate::agenda::Stop;
-use crate::text::{counted, listed};
+use crate::text::{counted, first_few};
 
 const MOST_GUESSES: usize = 8;
 /// How [`Table::left_out`] words the lines that might have been rows.
@@ -16,8 +16,7 @@ pub(super) const BELOW: &str = "below the table";
 pub(super) fn some_of(names: &[impl AsRef<str>]) -> String {
     const MOST_LISTED: usize = 4;
     let shown = if names.len() > MOST_LISTED { MOST_LISTED - 1 } else { names.len() };
-    let rest = (shown < names.len()).then(|| format!("{} more", names.len() - shown));
-    listed(names[..shown].iter().map(|name| excerpt(name.as_ref())).chain(rest))
+    first_few(names.iter().map(|name| excerpt(name.as_ref())), shown, names.len())
 }
 
 impl Table {

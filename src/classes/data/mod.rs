@@ -22,6 +22,7 @@ pub use profile::{LeftOut, Profile};
 
 use super::shards::Away;
 use crate::Result;
+pub use crate::random::spread_over;
 use crate::table::Table;
 
 /// Some rows, by attribute. Columns of numbers are borrowed from the table where that is possible.
@@ -121,18 +122,6 @@ impl<'a> Rows<'a> {
     pub fn check(&self) -> Result<()> {
         self.away.map_or(Ok(()), Away::check)
     }
-}
-
-/// At most `most` of `rows` rows, in order: one from each of that many equal stretches, at a place that has no period.
-pub fn spread_over(rows: usize, most: usize) -> Vec<usize> {
-    if rows <= most {
-        return (0..rows).collect();
-    }
-    let pick = |part: usize| {
-        let (first, end) = (part * rows / most, (part + 1) * rows / most);
-        first + xxhash_rust::xxh3::xxh3_64(&(part as u64).to_le_bytes()) as u32 as usize % (end - first)
-    };
-    (0..most).map(pick).collect()
 }
 
 /// The places of the `count` lowest values, lowest first.

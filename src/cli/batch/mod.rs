@@ -19,7 +19,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::Session;
-use super::inspect::aligned;
+use super::layout::aligned;
 use crate::agenda::Stop;
 use crate::table::csv_cell;
 use crate::text::{counted, printable};

@@ -1,11 +1,11 @@
 //! The classes, for people.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::agenda::Stop;
 use crate::classes::{Class, ColumnModel, Grounds, Influence, Report, Values};
-use crate::table::{Table, written_date};
-use crate::text::{counted, listed, significant};
+use crate::cli::layout::aligned_right;
+use crate::report::wording;
+use crate::table::Table;
+use crate::text::{counted, first_few, listed, percent, significant};
 
 /// The most lines of each kind. `--json` has them all.
 const CLASSES: usize = 12;
@@ -38,10 +38,6 @@ pub fn report(table: &Table, report: &Report, explain: bool) -> String {
     parts.join("\n\n")
 }
 
-fn percent(share: f64) -> String {
-    if share > 0.0005 && share < 0.01 { format!("{:.1}%", 100.0 * share) } else { format!("{:.0}%", 100.0 * share) }
-}
-
 fn headline(table: &Table, report: &Report) -> String {
     let mut text = match report.classes {
         1 if report.grounds == Grounds::Continuum => {
@@ -49,7 +45,7 @@ fn headline(table: &Table, report: &Report) -> String {
         }
         1 if report.grounds == Grounds::Asked => "One class.".to_owned(),
         1 => "One class: the evidence supports no division of these rows.".to_owned(),
-        count => format!("{count} classes. {} of the rows are at least 90% sure of theirs.", percent(report.sure)),
+        count => format!("{count} classes. Of the rows, {} are at least 90% sure of theirs.", percent(report.sure)),
     };
     if report.outliers > 0 {
         text += &format!(" Outliers, which fit no class: {}.", report.outliers);
@@ -94,26 +90,12 @@ fn profile(table: &Table, class: &Class, report: &Report) -> String {
     };
     let telling = class.influences.iter().take_while(|one| one.influence >= LEAST_INFLUENCE).count();
     let telling = class.influences.iter().take(telling.clamp(1, INFLUENCES));
-    aligned(&heading, telling.filter_map(line).collect(), &[])
+    section(&heading, telling.filter_map(line).collect(), &[])
 }
 
 /// A column within a class and in the whole table. Of a category it shows the level that the class favours most.
 fn contrast(table: &Table, within: &Values, column: &ColumnModel) -> (String, String) {
-    let numbers = |mean: f64, deviation: f64| {
-        let unit = column.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
-        let step = column.step.unwrap_or(0.0);
-        // Both end at the deviation's second digit, or one digit past the column's step.
-        let place = deviation.max(step).log10().floor() - 1.0;
-        let shown = |value: f64| match value.abs().log10().floor() - place + 1.0 {
-            digits if digits >= 1.0 => significant(value, digits.min(15.0) as usize),
-            _ => "0".to_owned(),
-        };
-        if table.columns.iter().any(|own| own.is_dates && own.name == column.column) {
-            let day = if deviation > 2.0 { mean.round() } else { mean };
-            return format!("{} ± {} days", written_date(day), shown(deviation));
-        }
-        format!("{} ± {}{unit}", shown(mean), shown(deviation))
-    };
+    let numbers = |mean: f64, deviation: f64| wording::mean_and_deviation(table, column, mean, deviation);
     match (within, &column.overall) {
         (Values::Numbers { mean, deviation }, Values::Numbers { mean: centre, deviation: spread }) => {
             (numbers(*mean, *deviation), numbers(*centre, *spread))
@@ -145,22 +127,18 @@ fn columns(table: &Table, report: &Report) -> String {
         vec![column.column.clone(), summary, column.family.clone(), notes.join(", ")]
     };
     let heading = if report.classes > 1 { "Columns, by influence" } else { "Columns" };
-    let mut text = aligned(heading, relevant.iter().take(COLUMNS).map(line).collect(), &[1]);
+    let mut text = section(heading, relevant.iter().take(COLUMNS).map(line).collect(), &[1]);
     if relevant.len() > COLUMNS {
         text += &format!("\n  and {} more", relevant.len() - COLUMNS);
     }
     if !irrelevant.is_empty() {
-        let more = (irrelevant.len() > COLUMNS).then(|| format!("{} more", irrelevant.len() - COLUMNS));
-        let names = irrelevant.iter().take(COLUMNS).map(|column| column.column.clone()).chain(more);
-        text += &format!("\n  The same in every class: {}.", listed(names));
+        let names = first_few(irrelevant.iter().map(|column| &column.column), COLUMNS, irrelevant.len());
+        text += &format!("\n  The same in every class: {names}.");
     }
     for column in report.left_out.iter().take(COLUMNS) {
         text += &format!("\n  Left out {}: {}.", column.column, column.reason);
     }
-    if let Some(covariance) = &report.covariance {
-        let tails = report.tails.map(|nu| format!(" Heavy tails, with {} degrees of freedom.", significant(nu, 2)));
-        text += &format!("\n  Covariance: {covariance}.{}", tails.unwrap_or_default());
-    }
+    text.extend(wording::covariance(report).map(|sentence| format!("\n  {sentence}")));
     text
 }
 
@@ -182,7 +160,7 @@ fn evidence(report: &Report) -> String {
     };
     let heading = format!("Log evidence, against the best (log likelihood {:.1})", report.log_likelihood);
     let reason = grounds(report).map(|reason| format!("\n  {reason}"));
-    aligned(&heading, tried.iter().map(line).collect(), &[1]) + &reason.unwrap_or_default()
+    section(&heading, tried.iter().map(line).collect(), &[1]) + &reason.unwrap_or_default()
 }
 
 /// Why the classes are not simply the components with the most evidence, or what came close to one class.
@@ -210,19 +188,11 @@ fn unusual(report: &Report) -> String {
         ]
     };
     let lines: Vec<_> = report.unusual.iter().take(UNUSUAL).filter(|row| row.surprise >= 0.0).map(line).collect();
-    if lines.is_empty() { String::new() } else { aligned("Most unusual rows", lines, &[]) }
+    if lines.is_empty() { String::new() } else { section("Most unusual rows", lines, &[]) }
 }
 
 /// A heading over indented lines of cells in columns. Those in `right` are set flush right.
-fn aligned(heading: &str, lines: Vec<Vec<String>>, right: &[usize]) -> String {
-    let width = |place: usize| lines.iter().map(|line| line[place].width()).max().unwrap_or(0);
-    let mut text = heading.to_owned();
-    for line in &lines {
-        let padded = |(place, cell): (usize, &String)| {
-            let (padding, cell) = (" ".repeat(width(place) - cell.width()), cell.replace('\n', " "));
-            if right.contains(&place) { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
-        };
-        text += &format!("\n{}", line.iter().enumerate().map(padded).collect::<String>().trim_end());
-    }
-    text
+fn section(heading: &str, lines: Vec<Vec<String>>, right: &[usize]) -> String {
+    let lines = aligned_right(lines, right);
+    lines.lines().fold(heading.to_owned(), |text, line| format!("{text}\n  {line}"))
 }

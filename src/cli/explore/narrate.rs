@@ -133,19 +133,8 @@ pub fn run(exploration: &mut Exploration, session: &Session, aloud: bool) -> Sto
 
 fn concept_line(concept: &ConceptReport) -> String {
     let name = concept.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-    let values = concept.examples.as_array().filter(|_| matches!(concept.kind, "number-set" | "number-function"));
-    let first = |values: &Vec<serde_json::Value>| {
-        let shown: Vec<String> =
-            values.iter().take(7).map(|value| value.as_u64().map_or("–".into(), |n| n.to_string())).collect();
-        format!("  [{}, …]", shown.join(", "))
-    };
-    format!(
-        "{:5.0}  {:7}{name}{}{}",
-        concept.worth,
-        concept.id,
-        concept.definition,
-        values.map(first).unwrap_or_default()
-    )
+    let values = concept.first_values(7).map(|values| format!("  [{values}, …]")).unwrap_or_default();
+    format!("{:5.0}  {:7}{name}{}{values}", concept.worth, concept.id, concept.definition)
 }
 
 fn conjecture_line(conjecture: &ConjectureReport) -> String {
@@ -164,14 +153,12 @@ pub fn summary(report: &Report) -> String {
     };
     let (tasks, made) = (grouped(report.tasks), grouped(report.concepts_made.into()));
     let mut text = format!("\n{ending} after {tasks} tasks, which made {made} concepts.\n");
-    let of_numbers = report.concepts.iter().filter(|concept| !concept.given && concept.kind.starts_with("number"));
     let learned =
         report.heuristics.iter().filter(|rule| rule.learned).map(|rule| format!("{:5.0}  {}", rule.worth, rule.name));
-    let closed = report.conjectures.iter().filter(|it| it.law_finder.is_some());
     let lists: [(&str, Vec<String>); 6] = [
-        ("Best concepts", of_numbers.take(SHOWN).map(concept_line).collect()),
+        ("Best concepts", report.invented().take(SHOWN).map(concept_line).collect()),
         ("Best conjectures", report.conjectures.iter().take(SHOWN).map(conjecture_line).collect()),
-        ("Closed forms, by way of the law finder", closed.take(FEW).map(conjecture_line).collect()),
+        ("Closed forms, by way of the law finder", report.closed_forms().take(FEW).map(conjecture_line).collect()),
         (
             "Growth rates, by way of the law finder",
             report.approximations.iter().take(FEW).map(conjecture_line).collect(),

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use crate::agenda::Stop;
-use crate::laws::{Findings, Fitted, Law, OwnForm, Range, Scatter};
-use crate::text::{counted, listed, significant};
+use crate::laws::{Findings, Fitted, Law, OwnForm, Range, Scatter, SetAside};
+use crate::report::wording::{self, spread};
+use crate::text::{counted, first_few, listed, percent, significant, with_unit};
 
 const MOST_LISTED: usize = 12;
 
@@ -20,13 +21,8 @@ pub fn report(findings: &Findings) -> String {
         };
         text += &format!("\nNo law: {why}.\n");
     }
-    let heading =
-        |word: &str, place: usize, of: usize| if of > 1 { format!("{word} {}", place + 1) } else { word.to_owned() };
-    for (place, law) in findings.laws.iter().enumerate() {
-        text += &described(&heading("Law", place, findings.laws.len()), law, true);
-    }
-    for (place, trend) in findings.approximations.iter().enumerate() {
-        text += &described(&heading("Approximation", place, findings.approximations.len()), trend, false);
+    for (place, (heading, law)) in wording::headed(findings).enumerate() {
+        text += &described(&heading, law, place < findings.laws.len());
     }
     let found = findings.laws.iter().chain(&findings.approximations).next();
     findings.forms.iter().for_each(|form| text += &own_form(form, found));
@@ -68,24 +64,13 @@ fn described(heading: &str, law: &Law, is_law: bool) -> String {
     });
     let pattern = law.patterned.then(|| "the residuals follow a pattern, so something is still missing".to_owned());
     section(&mut text, "Scatter", [fit].into_iter().chain(unseen).chain(pattern));
-    section(
-        &mut text,
-        "Range",
-        law.ranges.iter().map(|range| {
-            format!(
-                "{} from {} to {}",
-                range.name,
-                significant(range.least, digits(range)),
-                with_unit(significant(range.most, digits(range)), &range.unit)
-            )
-        }),
-    );
-    let more = law.set_aside.count.checked_sub(MOST_LISTED).filter(|&more| more > 0).map(|more| format!("{more} more"));
-    section(
-        &mut text,
-        "Set aside",
-        (law.set_aside.count > 0).then(|| listed(law.set_aside.names.iter().take(MOST_LISTED).cloned().chain(more))),
-    );
+    let range = |range: &Range| {
+        let [least, most] = wording::ends(range);
+        format!("{} from {least} to {}", range.name, with_unit(most, range.unit.as_deref()))
+    };
+    section(&mut text, "Range", law.ranges.iter().map(range));
+    let SetAside { count, names, .. } = &law.set_aside;
+    section(&mut text, "Set aside", (*count > 0).then(|| first_few(names, MOST_LISTED, *count)));
     section(&mut text, "Evidence", [format!("{:.0} bits over chance", law.evidence)]);
     if is_law {
         section(
@@ -145,14 +130,15 @@ fn own_form(form: &OwnForm, found: Option<&Law>) -> String {
 
 fn constants(fitted: &[Fitted], is_exact: bool) -> impl Iterator<Item = String> {
     let line = move |own: &Fitted| {
-        let number = if is_exact { significant(own.value, 10) } else { with_error(own.value, own.standard_error) };
+        let (value, error) = wording::value_and_error(own, is_exact);
+        let number = error.iter().fold(value, |value, error| format!("{value} ± {error}"));
         let name = own.name.as_ref().map_or(String::new(), |name| format!("{name} = "));
         let role = own
             .group
             .as_ref()
             .map(|group| format!("  for {group}"))
             .or(own.is_exponent.then(|| "  (an exponent)".to_owned()));
-        format!("{name}{}{}", with_unit(number, &own.unit), role.unwrap_or_default())
+        format!("{name}{}{}", with_unit(number, own.unit.as_deref()), role.unwrap_or_default())
     };
     let more = fitted
         .len()
@@ -160,39 +146,6 @@ fn constants(fitted: &[Fitted], is_exact: bool) -> impl Iterator<Item = String> 
         .filter(|&more| more > 0)
         .map(|more| format!("and {more} more, which --json lists"));
     fitted.iter().take(2 * MOST_LISTED).map(line).chain(more)
-}
-
-/// The value to the place of its error's second digit.
-fn with_error(value: f64, error: f64) -> String {
-    if value == 1.0 && error == 0.0 {
-        return "1 (the reference)".to_owned();
-    }
-    let digits = value.abs().log10().floor() - error.log10().floor() + 2.0;
-    format!("{} ± {}", significant(value, digits.clamp(2.0, 12.0) as usize), significant(error, 2))
-}
-
-/// Enough digits to tell the ends of a range apart.
-fn digits(range: &Range) -> usize {
-    4 + (range.most.abs() / (range.most - range.least)).log10().clamp(0.0, 11.0) as usize
-}
-
-fn with_unit(number: String, unit: &Option<String>) -> String {
-    unit.iter().filter(|unit| *unit != "1").fold(number, |number, unit| format!("{number} {unit}"))
-}
-
-fn percent(share: f64) -> String {
-    if share < 1e-10 { "0".to_owned() } else { format!("{}%", significant(100.0 * share, 2)) }
-}
-
-fn spread(scatter: &Scatter, column: &Range) -> String {
-    let absolute = scatter.absolute.map(|size| with_unit(significant(size, 2), &column.unit));
-    let relative = scatter.relative.map(|share| {
-        if share > 0.35 { format!("a factor of {}", significant(share.exp(), 2)) } else { percent(share) }
-    });
-    match (absolute, relative) {
-        (Some(absolute), Some(relative)) => format!("{absolute} or {relative}, whichever is more,"),
-        (absolute, relative) => absolute.or(relative).unwrap_or_default(),
-    }
 }
 
 fn scatter(scatter: &Scatter, column: &Range) -> String {

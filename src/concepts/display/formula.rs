@@ -3,6 +3,7 @@
 use num_integer::Integer;
 
 use crate::concepts::conjectures::{ClosedForm, Rate};
+use crate::text::superscript;
 
 /// The greatest a and b among the factors an + b that are sought.
 const LARGEST_ROOT: i128 = 12;
@@ -11,7 +12,7 @@ fn raised(base: &str, power: u32) -> String {
     match power {
         0 => String::new(),
         1 => base.to_owned(),
-        2..=9 => format!("{base}{}", ['²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][power as usize - 2]),
+        2..=9 => format!("{base}{}", superscript(power.into())),
         _ => format!("{base}^{power}"),
     }
 }

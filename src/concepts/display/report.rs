@@ -143,6 +143,27 @@ pub struct HeuristicReport {
     pub learned: bool,
 }
 
+impl Report {
+    /// The concepts of numbers that were not given.
+    pub(crate) fn invented(&self) -> impl Iterator<Item = &ConceptReport> {
+        self.concepts.iter().filter(|concept| !concept.given && concept.kind.starts_with("number"))
+    }
+
+    /// The conjectures that came from the law finder.
+    pub(crate) fn closed_forms(&self) -> impl Iterator<Item = &ConjectureReport> {
+        self.conjectures.iter().filter(|conjecture| conjecture.law_finder.is_some())
+    }
+}
+
+impl ConceptReport {
+    /// The first members of a class or values of a function, with a dash where there is none.
+    pub(crate) fn first_values(&self, most: usize) -> Option<String> {
+        let values = self.examples.as_array().filter(|_| matches!(self.kind, "number-set" | "number-function"))?;
+        let shown = values.iter().take(most).map(|value| value.as_u64().map_or("–".into(), |n| n.to_string()));
+        Some(Vec::from_iter(shown).join(", "))
+    }
+}
+
 fn rounded(worth: f64) -> f64 {
     (worth * 10.0).round() / 10.0
 }

@@ -6,7 +6,7 @@ use super::domain::{Domain, Set};
 use super::{Claim, Held};
 use crate::concepts::sieve::{inclusion_bits, is_subsumed};
 use crate::laws::fit::quantiles;
-use crate::text::significant;
+use crate::text::{significant, with_unit};
 
 /// A limit is worth stating if it shuts out this share of the other rows.
 const LEAST_SHUT_OUT: f64 = 0.9;
@@ -87,8 +87,7 @@ pub fn limit(domain: &Domain<'_>, set: &Set, (column, sign): (usize, f64), rows:
     }
     let (own, relation) = (&domain.table.columns[column], if sign > 0.0 { "≤" } else { "≥" });
     let written = if own.is_dates { own.cell(last) } else { rounded_outwards(domain, column, sign * most, sign) };
-    let unit = own.unit.as_ref().map(ToString::to_string).filter(|unit| unit != "1");
-    let limit = unit.map_or(written.clone(), |unit| format!("{written} {unit}"));
+    let limit = with_unit(written, own.unit.as_ref().map(ToString::to_string).as_deref());
     Some(Held {
         statement: format!("every row {} has {} {relation} {limit}", set.text(domain), own.name),
         claim: Claim::Limit { set: set.clone(), column, sign },

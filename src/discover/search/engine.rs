@@ -77,10 +77,8 @@ impl Engine for Search<'_> {
                 }
             }
             Finding::Description(description) => {
-                let title = format!(
-                    "rules that are right on {:.0}% of unseen rows",
-                    (100.0 * description.accuracy + 1e-9).floor()
-                );
+                let title =
+                    format!("rules that are right on {} of unseen rows", words::whole_percent(description.accuracy));
                 self.shown.push(board.add(NoteFrame(title), 0.0, &[]));
                 self.description = Some(description);
             }

@@ -8,4 +8,5 @@ mod trends;
 
 pub use labels::matching;
 pub use rules::{Description, between, describe};
+pub use summary::whole_percent;
 pub use trends::{trends, wanders};

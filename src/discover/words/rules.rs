@@ -7,7 +7,7 @@ use crate::discover::handover::goes_by_class;
 use crate::discover::sample::Sample;
 use crate::laws::Law;
 use crate::laws::formula::Style;
-use crate::text::significant;
+use crate::text::{significant, with_unit};
 use crate::units::Unit;
 
 const FOLDS: usize = 5;
@@ -216,5 +216,5 @@ pub fn between(name: &str, unit: Option<&str>, least: Option<f64>, most: Option<
         [None, Some(most)] => format!("{name} < {most}"),
         [None, None] => format!("any {name}"),
     };
-    unit.iter().filter(|unit| **unit != "1").fold(text, |text, unit| format!("{text} {unit}"))
+    with_unit(text, unit)
 }

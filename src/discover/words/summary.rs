@@ -1,9 +1,15 @@
 //! The classes in a few sentences, for a terminal and for a report alike.
 
 use crate::discover::{Boundary, Difference, Discovery};
-use crate::text::{listed, significant};
+use crate::laws::SetAside;
+use crate::text::{first_few, significant, with_unit};
 
 const MOST_NAMED: usize = 12;
+
+/// A share of the rows, rounded down, so that 100% means every row.
+pub fn whole_percent(share: f64) -> String {
+    format!("{}%", (100.0 * share + 1e-9).floor())
+}
 
 impl Discovery {
     /// How many classes there are, and what sets them apart.
@@ -26,13 +32,12 @@ impl Discovery {
 
     /// Sentences on the boundaries, the labels that the classes repeat, their rules, and the rows that are set aside.
     pub fn remarks(&self) -> Vec<String> {
-        // Rounded down, so that 100% means every row.
-        let percent = |share: f64| (100.0 * share + 1e-9).floor();
         let mut remarks: Vec<String> = self.boundaries.iter().map(Boundary::sentence).collect();
         remarks.extend(self.matches.as_ref().map(|own| {
-            format!("The classes are the labels of {} on {}% of the rows.", own.column, percent(own.agreement))
+            format!("The classes are the labels of {} on {} of the rows.", own.column, whole_percent(own.agreement))
         }));
-        remarks.extend(self.accuracy.map(|own| format!("The rules are right on {}% of unseen rows.", percent(own))));
+        remarks
+            .extend(self.accuracy.map(|own| format!("The rules are right on {} of unseen rows.", whole_percent(own))));
         let dividing = match self.differ_in {
             Difference::Nothing | Difference::Columns => 0,
             Difference::Constants => 1,
@@ -45,10 +50,9 @@ impl Discovery {
             remarks.push(format!("The last fit of the laws used {fitted} of the {rows} rows."));
         }
         remarks.extend(self.sampled.map(|rows| format!("The sizes are estimated from {rows} rows.")));
-        let names = &self.outliers.names[..self.outliers.names.len().min(MOST_NAMED)];
-        let more = (self.outliers.count > names.len()).then(|| format!("{} more", self.outliers.count - names.len()));
-        let aside = listed(names.iter().cloned().chain(more));
-        remarks.extend((!names.is_empty()).then(|| format!("Set aside, as far from even the nearest class: {aside}.")));
+        let SetAside { count, names, .. } = &self.outliers;
+        let aside = first_few(names, MOST_NAMED, *count);
+        remarks.extend((*count > 0).then(|| format!("Set aside, as far from even the nearest class: {aside}.")));
         remarks
     }
 }
@@ -58,8 +62,8 @@ impl Boundary {
         let [least, most] = self.interval;
         let digits = (self.at.abs() / (most - least)).log10().clamp(1.0, 8.0) as usize + 2;
         let [at, least, most] = [self.at, least, most].map(|own| significant(own, digits));
-        let unit = self.unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
+        let at = with_unit(at, self.unit.as_deref());
         let how = if self.continuous { "The laws meet" } else { "There is a jump" };
-        format!("{how} at {} = {at}{unit} (95% between {least} and {most}).", self.text)
+        format!("{how} at {} = {at} (95% between {least} and {most}).", self.text)
     }
 }
