@@ -1,9 +1,9 @@
 //! The explorer: it invents concepts and conjectures in mathematics, after Lenat's AM (1976).
 //!
-//! A concept is a [term](Term) over earlier concepts. Rules in `heuristics/concepts*.yaml` propose constructions and
+//! A concept is a `term` over earlier concepts. Rules in `heuristics/concepts*.yaml` propose constructions and
 //! searches for regularities. The evaluator measures each result, and a ledger of description lengths says what it is
-//! worth. Functions go to a [`LawFinder`] for closed forms and growth rates. Familiar names are known
-//! to [`display`] alone.
+//! worth. Functions go to the law finder for closed forms and growth rates. Familiar names are known to
+//! [`display`] alone.
 //!
 //! ```
 //! use abduce::concepts::{Exploration, Settings};
@@ -18,35 +18,35 @@
 
 mod concept;
 mod conjectures;
+mod criteria;
 pub mod display;
 mod given;
+mod hash;
 mod lab;
 mod language;
-pub mod rows;
+pub(crate) mod rows;
 mod saved;
 mod search;
-mod sieve;
 mod term;
 mod vocabulary;
 
 use serde::{Deserialize, Serialize};
 
-pub use conjectures::Order;
 pub use saved::SavedRun;
-pub use search::handover::{Aim, Fit, LawFinder, Lead};
-pub use term::Term;
-pub use vocabulary::VOCABULARY;
+pub use search::law_finder::Lead;
+pub(crate) use vocabulary::VOCABULARY;
 
 use crate::agenda::{Agenda, Budget, Control, Engine, Listener, Progress, Stop};
-use crate::discover::mathematics::law_finder;
 use crate::frames::FrameId;
 use crate::heuristics::{Heuristics, Rule, RuleText};
 use crate::{Error, Result};
 use concept::Concept;
 use given::Given;
 use language::ATOMS;
+use search::law_finder::LawFinder;
 use search::ledger::bits;
 use search::{Memory, Search, sequence};
+use term::Term;
 
 /// The work of a run that is given no other limit: a few seconds of one core.
 const DEFAULT_WORK: u64 = 10_000_000;
@@ -116,7 +116,7 @@ impl Exploration {
     pub fn new(settings: &Settings, heuristics: &Heuristics, control: Control) -> Result<Self> {
         let (rules, given) = (written_rules(heuristics)?, Given::read(heuristics, settings.start)?);
         let memory = Memory::new(!settings.no_machine, settings.ignore_worths);
-        let mut search = Search::new(memory, rules.clone(), law_finder(heuristics)?, &<_>::default());
+        let mut search = Search::new(memory, rules.clone(), LawFinder::new(heuristics)?, &<_>::default());
         let budget = settings.budget(&control, Progress::default());
         let mut agenda = Agenda::new(rules, control.clone(), budget);
         if settings.ignore_worths {
@@ -159,7 +159,7 @@ impl Exploration {
         if saved.memory.blind {
             agenda.ignore_worths();
         }
-        let search = Search::new(saved.memory, rules, law_finder(heuristics)?, &frames);
+        let search = Search::new(saved.memory, rules, LawFinder::new(heuristics)?, &frames);
         let agenda = agenda.resume(frames, &saved.queue, saved.progress);
         Ok(Self {
             agenda,

@@ -3,7 +3,7 @@
 //! Stand-in regressions propose divisions of the rows (`groups`). The law finder gives them laws (`handover`), and EM
 //! over the laws' residuals weighs the result and moves the rows (`account`). A division stands only if it describes
 //! the table more briefly than any one formula. `doubts` drops formulas that say nothing new, `words` says what the
-//! classes are, and the explorer ([`crate::concepts::rows`]) what holds of every row. A [`Model`] takes it to new rows.
+//! classes are, and the explorer (`concepts::rows`) what holds of every row. A [`Model`] takes it to new rows.
 //!
 //! ```
 //! use abduce::discover::{self, Difference, Settings};
@@ -24,7 +24,6 @@ mod curve;
 mod doubts;
 mod groups;
 mod handover;
-pub(crate) mod mathematics;
 mod model;
 mod result;
 mod sample;
@@ -34,14 +33,13 @@ mod words;
 pub use crate::concepts::rows::Conjecture;
 pub use model::{Model, Output, Prediction};
 pub use result::{Boundary, Class, Difference, Discovery, Match, Memberships, Trend, Turn};
-pub use search::VOCABULARY;
 
 use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
 use crate::concepts::rows;
 use crate::heuristics::Heuristics;
 use crate::table::Table;
 use crate::{Result, classes};
-use search::{Search, Stage};
+use search::{Search, Stage, VOCABULARY};
 
 /// The default budget, in rough seconds of one core.
 const USUAL_EFFORT: f64 = 12.0;

@@ -36,17 +36,15 @@ impl Story {
     /// come to matter by the time that its attacks end. A formula from the law finder waits for that.
     fn news(&self, event: &Event<'_>, frames: &Frames, writer: Writer<'_>) -> Option<FrameId> {
         let (id, least) = match *event {
-            Event::FrameAdded(id) if writer.is_refuted(id).is_none() => (id, NOTABLE_CONCEPT),
-            Event::FrameAdded(id) if writer.is_approximation(id).is_none() => (id, NOTABLE_CONJECTURE),
+            Event::FrameAdded(id) if writer.is_concept(id) => (id, NOTABLE_CONCEPT),
+            Event::FrameAdded(id) if !writer.is_from_law_finder(id) => (id, NOTABLE_CONJECTURE),
             Event::TaskDone(task) if task.rule.action() == "attack" && writer.is_settled(task.frame) => {
-                let id = task.frame;
-                match (writer.is_refuted(id)?, self.frames.contains(&id), writer.is_approximation(id)) {
-                    (true, true, _) => (id, 0.0),
-                    (true, false, _) => (id, NOTABLE_REFUTATION),
-                    (false, true, _) => return None,
-                    (false, false, _) if writer.is_scantly_tested(id) => return None,
-                    (false, false, Some(_)) => (id, NOTABLE_FORMULA),
-                    (false, false, None) => (id, NOTABLE_CONJECTURE),
+                let (id, is_told) = (task.frame, self.frames.contains(&task.frame));
+                match writer.is_refuted(id) {
+                    true => (id, if is_told { 0.0 } else { NOTABLE_REFUTATION }),
+                    false if is_told || writer.is_scantly_tested(id) => return None,
+                    false if writer.is_from_law_finder(id) => (id, NOTABLE_FORMULA),
+                    false => (id, NOTABLE_CONJECTURE),
                 }
             }
             _ => return None,
@@ -82,12 +80,12 @@ impl Story {
 /// What was found, in one line.
 fn headline(id: FrameId, writer: Writer<'_>) -> String {
     let (title, standing) = (writer.title(id), writer.standing(id).unwrap_or_default());
-    match writer.is_refuted(id) {
-        Some(true) => format!("False: {title} ({standing})."),
-        Some(false) if writer.is_approximation(id) == Some(true) => format!("Growth rate: {title} ({standing})."),
-        Some(false) => format!("Conjecture: {title} ({standing})."),
-        None if writer.name(id).is_some() => title,
-        None => format!("{}: {title}", label(id)),
+    match () {
+        () if writer.is_refuted(id) => format!("False: {title} ({standing})."),
+        () if writer.is_growth_rate(id) => format!("Growth rate: {title} ({standing})."),
+        () if !writer.is_concept(id) => format!("Conjecture: {title} ({standing})."),
+        () if writer.name(id).is_some() => title,
+        () => format!("{}: {title}", label(id)),
     }
 }
 

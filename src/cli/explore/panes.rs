@@ -86,7 +86,7 @@ impl<'a> Panes<'a> {
         let (frames, writer) = (self.agenda().frames(), self.writer());
         let parent = |id: &FrameId| {
             let parents = frames[*id].provenance.parents.iter();
-            parents.copied().find(|&parent| writer.is_refuted(parent).is_none())
+            parents.copied().find(|&parent| writer.is_concept(parent))
         };
         let mut children: BTreeMap<Option<FrameId>, BTreeSet<FrameId>> = BTreeMap::new();
         for id in best.iter().take(LISTED).map(|&(id, _)| id).chain(self.tree.chosen) {
@@ -163,7 +163,7 @@ impl Subject for Panes<'_> {
         let ([concepts, standing, refuted], writer) = (self.exploration.ranked(), self.writer());
         let stated = |&(id, worth): &(FrameId, f64)| {
             let standing = safe(format!("  {}", writer.standing(id).unwrap_or_default()));
-            let standing = if writer.is_refuted(id) == Some(true) { standing.red() } else { standing.dim() };
+            let standing = if writer.is_refuted(id) { standing.red() } else { standing.dim() };
             (id, Line::from_iter([format!("{worth:4.0} ").cyan(), safe(writer.title(id)), standing]))
         };
         let mut listed = Vec::from_iter(standing.iter().take(LISTED).chain(refuted.iter().take(LISTED_REFUTED)));

@@ -6,6 +6,8 @@ mod check;
 mod filter;
 mod formula;
 pub mod notice;
+mod slight;
+mod trivial;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,7 @@ pub use formula::{ClosedForm, Order, Rate};
 
 use super::lab::Horizon;
 use super::language::Value;
-use super::search::handover::Lead;
+use super::search::law_finder::Lead;
 use super::term::{Side, Term, distinct};
 use crate::frames::{Body, FrameId as Id, Slot};
 

@@ -2,9 +2,9 @@
 
 use super::Claim;
 use crate::concepts::concept::Concept;
+use crate::concepts::criteria::{inclusion_bits, is_subsumed};
 use crate::concepts::lab::{Horizon, Lab, NONE, Table};
 use crate::concepts::language::Type;
-use crate::concepts::sieve::{inclusion_bits, is_subsumed};
 use crate::concepts::term::Sort;
 use crate::frames::FrameId;
 
@@ -126,7 +126,7 @@ fn inclusion(lab: &Lab<'_>, inner: &Concept, outer: &Concept, peers: &[FrameId])
 }
 
 /// If `low` is never above `high`, the share of numbers at which they meet.
-pub(super) fn tightness(low: &Table, high: &Table) -> Option<f64> {
+fn tightness(low: &Table, high: &Table) -> Option<f64> {
     let (mut met, mut all) = (0, 0);
     for (&a, &b) in low.values.iter().zip(&high.values).skip(13).take_while(|&(&a, &b)| a.max(b) <= NONE) {
         (a <= b && b != NONE).then_some(())?;
@@ -169,7 +169,7 @@ fn bracket(lab: &Lab<'_>, class: &Concept, reach: &Concept, peers: &[FrameId]) -
             && fits(lab.concept(peer))
     };
     // A reach that is a constant distance fails at the first long gap, which is only a matter of time.
-    let widens = reach.examples[29].zip(reach.examples[9]).is_some_and(|(far, near)| far > near + 20);
+    let widens = reach.examples[29].zip(reach.examples[9]).is_some_and(|(far, near)| far.saturating_sub(near) > 20);
     (widens && fits(reach) && !peers.iter().any(|&peer| is_tighter(peer))).then_some(Claim::Within(class.id, reach.id))
 }
 

@@ -17,7 +17,7 @@ pub struct Sign {
 
 impl Sign {
     /// Whether a formula in `text` uses it.
-    pub fn is_in(&self, text: &str) -> bool {
+    pub(crate) fn is_in(&self, text: &str) -> bool {
         let opening = self.written.split_inclusive('(').next().unwrap_or_default();
         text.match_indices(opening).any(|(at, _)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
     }

@@ -14,11 +14,11 @@ use rustc_hash::FxHashMap;
 pub use legend::Sign;
 pub use report::{ConceptReport, ConjectureReport, HeuristicReport, Report};
 pub use sheet::Sheet;
-pub use statement::grouped;
+pub(crate) use statement::grouped;
 
 use super::Exploration;
 use super::concept::Concept;
-pub use super::concept::label;
+pub(crate) use super::concept::label;
 use super::conjectures::{ATTACKS, Conjecture};
 use super::language::ATOMS;
 use crate::frames::{FrameId, Frames};
@@ -26,7 +26,7 @@ use glossary::Familiar;
 
 /// The familiar names that the concepts of a run have been found to deserve.
 #[derive(Default)]
-pub struct Names {
+pub(crate) struct Names {
     familiar: FxHashMap<FrameId, Familiar>,
     atoms: [String; ATOMS],
     /// How many frames have been looked at.
@@ -35,7 +35,7 @@ pub struct Names {
 
 /// Puts the frames of a run into words.
 #[derive(Clone, Copy)]
-pub struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     frames: &'a Frames,
     names: &'a Names,
     /// Whether sums and products are written with ∑ and ∏, and their limits with `_{}` and `^{}`, for typesetting.
@@ -44,7 +44,7 @@ pub struct Writer<'a> {
 
 impl Exploration {
     /// The names of the concepts so far.
-    pub fn names(&self) -> Names {
+    pub(crate) fn names(&self) -> Names {
         let mut names = Names { atoms: self.atoms.clone(), ..Names::default() };
         names.writer(self.agenda.frames());
         names
@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A concept's name if it has one, and its id if not.
-    pub fn handle(self, id: FrameId) -> String {
+    fn handle(self, id: FrameId) -> String {
         self.name(id).map_or_else(|| label(id), str::to_owned)
     }
 
@@ -117,32 +117,41 @@ impl<'a> Writer<'a> {
     /// The concepts that a text calls by their ids.
     pub fn cited(self, text: &str) -> Vec<FrameId> {
         let ids = text.split(|c: char| !c.is_alphanumeric()).filter_map(|word| self.by_label(word));
-        ids.filter(|&id| self.frames[id].get::<Concept>().is_some()).collect()
+        ids.filter(|&id| self.is_concept(id)).collect()
     }
 
     fn by_label(self, word: &str) -> Option<FrameId> {
         Some(FrameId(word.strip_prefix('c')?.parse().ok()?)).filter(|&id| id < self.frames.next_id())
     }
 
-    /// Whether frame `id` is a conjecture that came from the law finder, and if so whether it is an approximation.
-    pub fn is_approximation(self, id: FrameId) -> Option<bool> {
-        self.frames[id].get::<Conjecture>().filter(|it| it.lead.is_some()).map(|it| it.claim.is_approximate())
+    /// Whether frame `id` is a concept. Every other is a conjecture.
+    pub fn is_concept(self, id: FrameId) -> bool {
+        self.frames[id].get::<Concept>().is_some()
     }
 
-    /// Whether frame `id` is a conjecture, and if so whether it is refuted.
-    pub fn is_refuted(self, id: FrameId) -> Option<bool> {
-        Some(self.frames[id].get::<Conjecture>()?.witness.is_some())
+    fn is_conjecture_that(self, id: FrameId, test: impl FnOnce(&Conjecture) -> bool) -> bool {
+        self.frames[id].get().is_some_and(test)
+    }
+
+    pub fn is_from_law_finder(self, id: FrameId) -> bool {
+        self.is_conjecture_that(id, |it| it.lead.is_some())
+    }
+
+    pub fn is_growth_rate(self, id: FrameId) -> bool {
+        self.is_conjecture_that(id, |it| it.claim.is_approximate())
+    }
+
+    pub fn is_refuted(self, id: FrameId) -> bool {
+        self.is_conjecture_that(id, |it| it.witness.is_some())
     }
 
     /// Whether frame `id` is a conjecture that few members of its class have put to the test.
     pub fn is_scantly_tested(self, id: FrameId) -> bool {
-        self.frames[id].get::<Conjecture>().is_some_and(|it| it.few_instances().is_some())
+        self.is_conjecture_that(id, |it| it.few_instances().is_some())
     }
 
     /// Whether frame `id` is a conjecture whose attacks are over.
     pub fn is_settled(self, id: FrameId) -> bool {
-        self.frames[id]
-            .get::<Conjecture>()
-            .is_some_and(|it| it.witness.is_some() || usize::from(it.attacks) == ATTACKS.len())
+        self.is_conjecture_that(id, |it| it.witness.is_some() || usize::from(it.attacks) == ATTACKS.len())
     }
 }

@@ -14,7 +14,8 @@ use crate::concepts::term::Sort;
 use crate::concepts::{Exploration, Lead, Start};
 use crate::frames::FrameId;
 
-/// How many of the best are listed: of the concepts, the better half within these bounds. The concepts that those are built from are listed too.
+/// How many of the best are listed: of the concepts, the better half within these bounds. The concepts that those are
+/// built from are listed too.
 const LEAST_CONCEPTS: usize = 5000;
 const MOST_CONCEPTS: usize = 10_000;
 const MOST_CONJECTURES: usize = 1000;
@@ -71,7 +72,7 @@ pub struct ConceptReport {
     pub definition: String,
     /// The same with ∑ and ∏, for typesetting.
     #[serde(skip)]
-    pub in_signs: String,
+    pub(crate) in_signs: String,
     /// Its definition, for programs: one step on the frames with these numbers.
     pub term: Json,
     /// The frames that it was made from.
@@ -94,7 +95,7 @@ pub struct ConjectureReport {
     pub statement: String,
     /// The same with ∑ and ∏, for typesetting.
     #[serde(skip)]
-    pub in_signs: String,
+    pub(crate) in_signs: String,
     /// Its familiar name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'static str>,
@@ -170,7 +171,7 @@ fn rounded(worth: f64) -> f64 {
 
 impl Exploration {
     /// The concepts, the standing conjectures and the refuted ones, each best first and with its worth.
-    pub fn ranked(&self) -> [Vec<(FrameId, f64)>; 3] {
+    pub(crate) fn ranked(&self) -> [Vec<(FrameId, f64)>; 3] {
         self.ranked_by(&self.search.memory.ledger)
     }
 

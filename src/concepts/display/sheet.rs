@@ -84,7 +84,7 @@ impl Exploration {
             let own =
                 |step: &Step| Step { task: last.task, reason: format!("Law finder: {}", step.reason), ..step.clone() };
             sheet.chain.extend([handed].into_iter().chain(lead.derivation.iter().map(own)));
-            let is_rate = writer.is_approximation(id) == Some(true);
+            let is_rate = writer.is_growth_rate(id);
             let rest = if is_rate { "keep its fastest term" } else { "solve for its constants in whole numbers" };
             sheet.chain.push(Step { reason: format!("The law finder offers {}, so {rest}.", lead.formula), ..last });
         }

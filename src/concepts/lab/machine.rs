@@ -1,5 +1,6 @@
 //! Fast machine operations. No heuristic can see them: a concept earns one only by agreeing with it.
 
+use num_integer::gcd;
 use serde::{Deserialize, Serialize};
 
 use super::{NONE, UNKNOWN};
@@ -80,12 +81,4 @@ impl Machine {
         }
         totients
     }
-}
-
-/// Euclid's algorithm.
-pub fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub use cache::Cache;
 pub use calls::{Operator, value};
-pub use machine::{Machine, gcd};
+pub use machine::Machine;
 pub use scramble::Scramble;
 
 use super::concept::Concept;

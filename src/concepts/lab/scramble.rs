@@ -2,7 +2,7 @@
 
 use super::tables::collection;
 use super::{Horizon, Table};
-use crate::concepts::search::survey::print;
+use crate::concepts::hash::hash_of;
 use crate::concepts::term::Sort;
 
 /// Arguments below this keep their values, so that facts such as "2 is even" survive.
@@ -19,7 +19,7 @@ pub enum Scramble {
 
 impl Scramble {
     pub(super) fn apply(self, table: &Table, sort: Sort) -> Table {
-        let is_kept = |&n: &usize| self == Self::Thin || n < KEPT || !print(n).is_multiple_of(4);
+        let is_kept = |&n: &usize| self == Self::Thin || n < KEPT || !hash_of(n).is_multiple_of(4);
         let kept: Vec<usize> = (0..table.values.len()).filter(is_kept).take(Horizon::Near.top() + 1).collect();
         if sort != Sort::Collection {
             return Table::of(kept.iter().map(|&n| table.values[n]).collect());
@@ -27,7 +27,7 @@ impl Scramble {
         let spoilt = collection(kept.len().saturating_sub(1), &mut Horizon::Near.fuel(), |n, members, _| {
             let bag = table.bag(kept[n]);
             let is_safe = |place: usize| self == Self::Shift || n < KEPT || place == 0 || place + 1 == bag.len();
-            let stays = |&place: &usize| is_safe(place) || !print((n, place)).is_multiple_of(3);
+            let stays = |&place: &usize| is_safe(place) || !hash_of((n, place)).is_multiple_of(3);
             members.extend((0..bag.len()).filter(stays).map(|place| bag[place]));
             Some(())
         });

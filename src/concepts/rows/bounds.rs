@@ -2,7 +2,7 @@
 
 use super::domain::{Domain, Quantity};
 use super::{Claim, Held};
-use crate::concepts::sieve::is_subsumed;
+use crate::concepts::criteria::is_subsumed;
 use crate::laws::fit::quantiles;
 
 /// A row is near a bound if its slack is within this share of a typical row's.

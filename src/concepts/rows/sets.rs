@@ -4,7 +4,7 @@
 
 use super::domain::{Domain, Set};
 use super::{Claim, Held};
-use crate::concepts::sieve::{inclusion_bits, is_subsumed};
+use crate::concepts::criteria::{inclusion_bits, is_subsumed};
 use crate::laws::fit::quantiles;
 use crate::text::{significant, with_unit};
 

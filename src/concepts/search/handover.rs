@@ -1,13 +1,10 @@
-//! Handing a function's values to a law finder. What comes back is only a lead: the explorer settles the constants
+//! Handing a function's values to the law finder. What comes back is only a lead: the explorer settles the constants
 //! itself, and the claim is then filtered and attacked like any other.
 
-use serde::{Deserialize, Serialize};
-
-use crate::agenda::Control;
+use super::law_finder::{Aim, LawFinder, Lead};
 use crate::concepts::concept::Concept;
 use crate::concepts::conjectures::{Claim, ClosedForm, Order, Rate};
 use crate::concepts::lab::{Horizon, Lab};
-use crate::frames::Step;
 
 /// How many values the law finder is shown, at most and at least.
 const MOST_POINTS: usize = 30;
@@ -15,41 +12,8 @@ const LEAST_POINTS: usize = 10;
 /// The least span of arguments, as a factor, over which a growth rate is fitted.
 const LEAST_SPAN: u64 = 5;
 
-/// What is asked of the law finder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
-    /// A formula that gives every value.
-    ClosedForm,
-    /// A formula that the values keep near.
-    GrowthRate,
-}
-
-/// One formula that the law finder offers.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Lead {
-    /// The formula in the law finder's words.
-    pub formula: String,
-    /// The steps by which it came to its best formula.
-    pub derivation: Vec<Step>,
-}
-
-/// What the law finder gives back.
-#[derive(Default)]
-pub struct Fit {
-    /// Its formulas, the best first, each with the orders of its terms.
-    pub leads: Vec<(Lead, Vec<Order>)>,
-    /// What it cost, in the agenda's units.
-    pub work: u64,
-}
-
-/// A finder of formulas. The explorer knows no more of it than this.
-pub trait LawFinder: Send + Sync {
-    /// Looks for the second number of each point as a formula in the first, for a fixed budget of work.
-    fn fit(&self, points: &[(f64, f64)], aim: Aim, effort: f64, control: &Control) -> Fit;
-}
-
 /// The claim about a function that the law finder leads to.
-pub fn consult(finder: &dyn LawFinder, lab: &Lab<'_>, of: &Concept, aim: Aim, effort: f64) -> Option<(Claim, Lead)> {
+pub fn consult(finder: &LawFinder, lab: &Lab<'_>, of: &Concept, aim: Aim, effort: f64) -> Option<(Claim, Lead)> {
     let ask = |points: Vec<(u64, u64)>| {
         (points.len() >= LEAST_POINTS).then_some(())?;
         let points = Vec::from_iter(points.into_iter().map(|(n, value)| (n as f64, value as f64)));

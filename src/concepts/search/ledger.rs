@@ -8,9 +8,9 @@ use std::mem::discriminant;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::survey::print;
 use crate::concepts::concept::Concept;
 use crate::concepts::conjectures::{ATTACKS, Claim, Conjecture};
+use crate::concepts::hash::hash_of;
 use crate::concepts::term::{Sort, Term};
 use crate::frames::{FrameId, Frames};
 
@@ -79,6 +79,7 @@ impl Entry {
     fn passed_on(&self, cost: f64) -> f64 {
         MENTION + cost.max(0.0) * (PASSED_ON - FORGIVEN * self.proof)
     }
+
     /// The frame's claim on the agenda. A conjecture's falls more slowly: it has few tasks, and needs them all.
     pub fn urgency(&self, is_conjecture: bool) -> f64 {
         worth(if is_conjecture { 0.48 * self.cost } else { self.cost })
@@ -175,7 +176,7 @@ impl Ledger {
 
     /// Counts one more frame with this likeness. Returns the bits that tell it from the earlier ones.
     fn meet(&mut self, likeness: impl std::hash::Hash) -> f64 {
-        let count = self.crowd.entry(print(likeness)).or_default();
+        let count = self.crowd.entry(hash_of(likeness)).or_default();
         *count += 1;
         f64::from(*count).log2()
     }

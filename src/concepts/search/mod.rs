@@ -1,7 +1,8 @@
 //! The engine: what it remembers, and how the findings of its tasks join the frames.
 
-pub mod handover;
+mod handover;
 mod invent;
+pub mod law_finder;
 mod learn;
 pub mod ledger;
 mod review;
@@ -14,14 +15,14 @@ use serde::{Deserialize, Serialize};
 
 use super::concept::Concept;
 use super::conjectures::{ATTACKS, Conjecture, notice};
+use super::hash::hash_of;
 use super::lab::{Cache, Lab};
 use super::term::Sort;
 use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::heuristics::{Rule, RuleText};
-use handover::LawFinder;
+use law_finder::LawFinder;
 use ledger::{Ledger, worth};
-use survey::print;
 use work::Finding;
 
 /// How many of the best concepts of a sort serve as links, and as rivals in the tests of subsumption.
@@ -58,7 +59,7 @@ pub struct Search {
     pub cache: Cache,
     /// The rules, written and learned.
     rules: Vec<Rule>,
-    law_finder: Box<dyn LawFinder>,
+    law_finder: LawFinder,
     /// The concept that each fingerprint stands for.
     prints: FxHashMap<u64, FrameId>,
     /// The hashes of the claims that have been stated.
@@ -67,12 +68,12 @@ pub struct Search {
 
 impl Search {
     /// The engine of a run that has these frames.
-    pub fn new(mut memory: Memory, rules: Vec<Rule>, law_finder: Box<dyn LawFinder>, frames: &Frames) -> Self {
+    pub fn new(mut memory: Memory, rules: Vec<Rule>, law_finder: LawFinder, frames: &Frames) -> Self {
         memory.ledger.recount(frames);
         let (cache, prints, claims) = <_>::default();
         let mut search = Self { memory, cache, rules, law_finder, prints, claims };
         frames.all::<Concept>().for_each(|(_, concept)| search.index(concept));
-        search.claims.extend(frames.all::<Conjecture>().map(|(_, conjecture)| print(&conjecture.claim)));
+        search.claims.extend(frames.all::<Conjecture>().map(|(_, conjecture)| hash_of(&conjecture.claim)));
         search
     }
 
@@ -154,7 +155,7 @@ impl Engine for Search {
                 ledger.entry_mut(id).shortcut = Some((term, step));
             }
         }
-        for conjecture in finding.conjectures.into_iter().filter(|it| self.claims.insert(print(&it.claim))) {
+        for conjecture in finding.conjectures.into_iter().filter(|it| self.claims.insert(hash_of(&it.claim))) {
             let worth = ledger.open_conjecture(&conjecture, step, board.frames());
             let parents = Vec::from_iter(conjecture.claim.parts().into_iter().filter(|&part| part != task.frame));
             let id = board.add(

@@ -1,11 +1,13 @@
 //! What one task does. It reads the frames and changes nothing, so the tasks of a round can run side by side.
 
-use super::handover::{Aim, Lead, consult};
+use super::handover::consult;
+use super::law_finder::{Aim, Lead};
 use super::ledger::{Entry, bits};
-use super::survey::{Flaw, offer_machine, print, survey};
+use super::survey::{Flaw, offer_machine, survey};
 use super::{Search, invent};
 use crate::concepts::concept::Concept;
 use crate::concepts::conjectures::{ATTACKS, Claim, Conjecture, notice};
+use crate::concepts::hash::hash_of;
 use crate::concepts::lab::Lab;
 use crate::concepts::language::Value;
 use crate::concepts::term::{Sort, Term};
@@ -49,8 +51,12 @@ pub struct Finding {
 }
 
 impl Search {
-    fn is_affordable(&self, which: usize, cost: f64) -> bool {
-        self.memory.bars[which].is_none_or(|bar| cost < bar)
+    fn affords_concept(&self, cost: f64) -> bool {
+        self.memory.bars[0].is_none_or(|bar| cost < bar)
+    }
+
+    fn affords_conjecture(&self, cost: f64) -> bool {
+        self.memory.bars[1].is_none_or(|bar| cost < bar)
     }
 
     /// Measures a term. It may be a new concept, or show something about the known ones.
@@ -90,7 +96,7 @@ impl Search {
         };
         let known = concept.prints.last().and_then(|print| self.prints.get(print)).map(|&id| lab.concept(id));
         let Some(known) = known.filter(|known| !is_outdone(known)) else {
-            if self.is_affordable(0, ledger.own_cost(&Entry { step, ..Entry::default() }, &concept)) {
+            if self.affords_concept(ledger.own_cost(&Entry { step, ..Entry::default() }, &concept)) {
                 finding.concepts.push(concept);
             }
             return;
@@ -114,8 +120,8 @@ impl Search {
         // A claim that would make its subject's name need not pay for that subject.
         let unknown = claim.subject().filter(|&subject| ledger.entry(subject).renown < WELL_KNOWN);
         let length = ledger.stated_length(by.bits, &claim) - unknown.map_or(0.0, |subject| ledger.price(subject));
-        if self.is_affordable(1, length) && !self.claims.contains(&print(&claim)) {
-            let stated = claim.state(lab).filter(|it| self.is_affordable(1, length + f64::from(it.surcharge)));
+        if self.affords_conjecture(length) && !self.claims.contains(&hash_of(&claim)) {
+            let stated = claim.state(lab).filter(|it| self.affords_conjecture(length + f64::from(it.surcharge)));
             finding.conjectures.extend(stated.map(|it| Conjecture { lead: lead.map(Box::new), ..it }));
         }
     }
@@ -131,7 +137,7 @@ impl Search {
                 return terms.into_iter().for_each(|term| self.examine(lab, by, term, finding));
             }
         };
-        if let Some((claim, lead)) = consult(&*self.law_finder, lab, concept, aim, by.rule.setting("effort")) {
+        if let Some((claim, lead)) = consult(&self.law_finder, lab, concept, aim, by.rule.setting("effort")) {
             self.propose(lab, by, claim, Some(lead), finding);
         }
     }

@@ -1,71 +1,16 @@
-//! Filling in a new concept's frame: its examples, its fingerprints and its measured traits.
+//! Measuring a class, a function or a collection, from its table.
 
-use std::hash::{Hash, Hasher};
-
-use rand::RngExt;
-use xxhash_rust::xxh3::Xxh3;
-
-use crate::concepts::concept::{Concept, Traits};
-use crate::concepts::lab::{Fuel, Horizon, Lab, Machine, NONE, Operator, Table, UNKNOWN, gcd};
-use crate::concepts::language::{Type, Value};
+use super::{EXAMPLE_SIDE, EXAMPLES, Flaw, blurred};
+use crate::concepts::concept::Concept;
+use crate::concepts::hash::hash_of;
+use crate::concepts::lab::{Fuel, Horizon, Lab, Machine, NONE, Table, UNKNOWN};
+use crate::concepts::language::Value;
 use crate::concepts::term::{Sort, Term};
-use crate::random;
 
-/// How many examples a class or a function keeps.
-pub const EXAMPLES: usize = 30;
-/// The side of the table that an operation keeps as examples.
-pub const EXAMPLE_SIDE: u64 = 6;
-/// The side of the grid on which an operation or a relation is measured.
-const GRID: u64 = 12;
 /// The arguments up to which fingerprints are taken. They start at 2, since 1 is a special case of nearly everything.
 const PROBES: [usize; 5] = [30, 100, 250, 1000, 10_000];
 
-/// Why a term deserves no frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Flaw {
-    /// It has one value everywhere. For a class that is 1, and every number is a member.
-    Constant(u64),
-    /// It gives back its argument.
-    Identity,
-    /// It has too few examples, or too few are known.
-    Barren,
-}
-
-/// A hash that is the same in every run.
-pub fn print(of: impl Hash) -> u64 {
-    let mut hasher = Xxh3::new();
-    of.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// Measures a term. With `machines`, an operation or a relation may earn a fast one.
-pub fn survey(lab: &Lab<'_>, term: Term, action: &str, machines: bool) -> (Concept, Option<Flaw>) {
-    let parts: Vec<&Concept> = term.parts().into_iter().map(|part| lab.concept(part)).collect();
-    let tabled = || parts.iter().filter(|part| part.sort.is_tabled());
-    let is_shift = |part: &&Concept| {
-        part.sort == Sort::Function
-            && part.examples[EXAMPLES / 2..].windows(2).all(|two| two[0].is_some_and(|value| two[1] == Some(value + 1)))
-    };
-    let traits = Traits {
-        shifted: matches!(term, Term::Compose(..) | Term::Preimage(..) | Term::Range(..) | Term::Accumulate(..))
-            && parts.iter().any(is_shift),
-        formula: term.is_pointwise() && tabled().all(|part| part.traits.formula),
-        size: 1 + tabled().map(|part| part.traits.size).sum::<u32>(),
-        ..Traits::default()
-    };
-    let (id, sort, action) = (lab.frames.next_id(), lab.sort(&term), action.to_owned());
-    let (examples, prints) = (Vec::new(), Vec::new());
-    let mut concept =
-        Concept { id, term, sort, name: None, action, machine: None, examples, prints, shape: 0, tail: 0, traits };
-    let flaw = match sort {
-        Sort::Class | Sort::Function | Sort::Collection => tabled_concept(lab, &mut concept),
-        Sort::Operation | Sort::Relation => binary(lab, &mut concept, machines),
-        Sort::BagRelation | Sort::BagOperation => of_bags(lab, &mut concept),
-    };
-    (concept, flaw)
-}
-
-fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept) -> Option<Flaw> {
+pub fn measure(lab: &Lab<'_>, concept: &mut Concept) -> Option<Flaw> {
     let mut table = lab.tabulate(&concept.term, concept.sort, Horizon::Usual);
     let is_sparse = |table: &Table| table.values.iter().filter(|&&value| value == 1).count() < EXAMPLES;
     if concept.sort == Sort::Class && table.known() == Horizon::Usual.top() && is_sparse(&table) {
@@ -86,7 +31,7 @@ fn tabled_concept(lab: &Lab<'_>, concept: &mut Concept) -> Option<Flaw> {
     concept.prints = prints(&table, concept.sort);
     let is_sparse = concept.sort == Sort::Class && known > Horizon::Usual.top();
     let late = table.values.get(EXAMPLES..=if is_sparse { known } else { known.min(Horizon::Near.top()) });
-    concept.tail = late.filter(|_| concept.sort != Sort::Collection).map_or(concept.prints[0], print);
+    concept.tail = late.filter(|_| concept.sort != Sort::Collection).map_or(concept.prints[0], hash_of);
     let flaw = match concept.sort {
         Sort::Class => class(concept, &table),
         Sort::Function => function(concept, &table),
@@ -161,17 +106,12 @@ pub fn offer_machine(lab: &Lab<'_>, concept: &mut Concept) {
     }
 }
 
-/// Zero and "no value" count as the same, so that a concept is not kept twice for a convention.
-fn blurred(value: u64) -> u64 {
-    if value == NONE { 0 } else { value }
-}
-
 fn prints(table: &Table, sort: Sort) -> Vec<u64> {
     let (known, mut from, mut last) = (table.known(), 2, sort as u64);
     let next = |top: usize| {
         last = match sort {
-            Sort::Collection => print((last, Vec::from_iter((from..=top).map(|n| table.bag(n))))),
-            _ => print((last, Vec::from_iter((from..=top).map(|n| blurred(table.get(n as u64)))))),
+            Sort::Collection => hash_of((last, Vec::from_iter((from..=top).map(|n| table.bag(n))))),
+            _ => hash_of((last, Vec::from_iter((from..=top).map(|n| blurred(table.get(n as u64)))))),
         };
         from = top + 1;
         last
@@ -183,8 +123,8 @@ fn prints(table: &Table, sort: Sort) -> Vec<u64> {
 fn shape(sort: Sort, values: &[u64]) -> u64 {
     let steps =
         || values.windows(2).take(if sort == Sort::Class { 10 } else { EXAMPLES }).map(|two| two[0].abs_diff(two[1]));
-    let unit = steps().fold(0, gcd).max(1);
-    print((sort, Vec::from_iter(steps().map(|step| step / unit))))
+    let unit = steps().fold(0, num_integer::gcd).max(1);
+    hash_of((sort, Vec::from_iter(steps().map(|step| step / unit))))
 }
 
 fn class(concept: &mut Concept, table: &Table) -> Option<Flaw> {
@@ -260,104 +200,4 @@ fn likeness(lab: &Lab<'_>, concept: &Concept, table: &Table) -> f32 {
         .filter(|&part| lab.concept(part).sort == concept.sort)
         .map(with)
         .fold(0.0, f32::max)
-}
-
-fn binary(lab: &Lab<'_>, concept: &mut Concept, machines: bool) -> Option<Flaw> {
-    const FUEL: i64 = 400_000;
-    let defined = Operator::Defined(lab, &concept.term);
-    // One budget for the whole survey, beside that of each call, bounds a definition that never ends.
-    let left = std::cell::Cell::new(10 * FUEL);
-    let apply = |a: u64, b: u64| {
-        let mut fuel = Fuel(FUEL.min(left.get()));
-        let value = defined.apply(a, b, &mut fuel);
-        lab.count((FUEL.min(left.get()) - fuel.0) as u64);
-        left.set(left.get() - (FUEL.min(left.get()) - fuel.0));
-        value
-    };
-    let grid: Vec<Vec<u64>> = (0..=GRID).map(|a| (0..=GRID).map(|b| apply(a, b)).collect()).collect();
-    let at = |a: u64, b: u64| grid[a as usize][b as usize];
-    let pairs = |side: u64| (1..=side).flat_map(move |a| (1..=side).map(move |b| (a, b)));
-    let triples = |side: u64| pairs(side).flat_map(move |(a, b)| (1..=side).map(move |c| (a, b, c)));
-    let is_relation = concept.sort == Sort::Relation;
-    let counts = |&(a, b): &(u64, u64)| if is_relation { at(a, b) == 1 } else { at(a, b) < NONE };
-
-    let traits = &mut concept.traits;
-    traits.known = GRID as u32;
-    traits.share = pairs(GRID).filter(counts).count() as f32 / (GRID * GRID) as f32;
-    traits.commutative = pairs(GRID).all(|(a, b)| at(a, b) == at(b, a));
-    let straight = print((concept.sort, Vec::from_iter(pairs(GRID).map(|(a, b)| blurred(at(a, b))))));
-    let turned = print((concept.sort, Vec::from_iter(pairs(GRID).map(|(a, b)| blurred(at(b, a))))));
-    concept.prints = vec![if is_relation { straight } else { straight.min(turned) }];
-    concept.shape = straight.min(turned);
-    concept.examples = pairs(EXAMPLE_SIDE).map(|(a, b)| Some(at(a, b)).filter(|&value| value < NONE)).collect();
-    if is_relation {
-        let is_preorder = (1..=GRID).all(|a| at(a, a) == 1)
-            && triples(GRID).all(|(a, b, c)| at(a, b) != 1 || at(b, c) != 1 || at(a, c) == 1);
-        traits.equivalence = is_preorder && traits.commutative;
-        traits.order = is_preorder && !traits.commutative && pairs(GRID).all(|(a, b)| a <= b || at(a, b) != 1);
-    } else {
-        let rises = |(a, b)| at(a, b) <= at(a + 1, b).min(at(a, b + 1)) && (a.min(b) < 2 || at(a, b) >= a.max(b));
-        traits.growing = pairs(GRID).all(|(a, b)| at(a, b) != NONE) && pairs(GRID - 1).all(rises);
-        traits.idempotent = (1..=GRID).all(|a| at(a, a) == a);
-        traits.selective = pairs(GRID).all(|(a, b)| [a, b].contains(&at(a, b)));
-        traits.identity = (0..=1).find(|&e| (1..=GRID).all(|a| at(a, e) == a));
-        traits.associative =
-            traits.share == 1.0 && triples(4).all(|(a, b, c)| apply(at(a, b), c) == apply(a, at(b, c)));
-    }
-    if machines {
-        let offered: &[Machine] = if is_relation { &Machine::RELATIONS } else { &Machine::OPERATIONS };
-        let on_grid = |machine: &&Machine| (0..=GRID).all(|a| (0..=GRID).all(|b| at(a, b) == machine.apply(a, b)));
-        let on_samples = |machine: &&Machine| {
-            let mut random = random::stream(lab.seed(), straight);
-            let larger = std::iter::repeat_with(|| (random.random_range(1..=150), random.random_range(1..=40)));
-            let agrees = larger.take(40).all(|(a, b)| apply(a, b) == machine.apply(a, b));
-            agrees && lab.agrees_at_large(&concept.term, **machine, &mut random)
-        };
-        concept.machine = offered.iter().filter(on_grid).find(on_samples).copied();
-    }
-    let defined_pairs = || pairs(GRID).filter(|&(a, b)| a.min(b) > 1 && at(a, b) < NONE);
-    let ignores = |value: fn(u64, u64) -> (u64, u64)| {
-        let mut seen = std::collections::BTreeMap::new();
-        defined_pairs().all(|(a, b)| *seen.entry(value(a, b)).or_insert(at(a, b)) == at(a, b))
-    };
-    let is_lost = pairs(EXAMPLE_SIDE).filter(|&(a, b)| at(a, b) == UNKNOWN).count() > 6;
-    (is_lost || ignores(|a, _| (a, 0)) || ignores(|_, b| (0, b))).then_some(Flaw::Barren)
-}
-
-fn of_bags(lab: &Lab<'_>, concept: &mut Concept) -> Option<Flaw> {
-    let signature = concept.signature();
-    let mut fuel = Fuel(2_000_000);
-    let samples = |place: usize| signature.takes.get(place).map_or(vec![Value::None], |of| of.samples(4));
-    let (lefts, rights) = (samples(0), samples(1));
-    let mut row = |&a: &Value| Vec::from_iter(rights.iter().map(|&b| lab.call(&concept.term, &[a, b], &mut fuel)));
-    let results: Vec<Vec<Value>> = lefts.iter().map(&mut row).collect();
-    lab.count((2_000_000 - fuel.0) as u64);
-
-    let all = || results.iter().flatten();
-    let counts = |value: &&Value| !matches!(value, Value::None | Value::Unknown | Value::Truth(false));
-    let traits = &mut concept.traits;
-    traits.share = all().filter(counts).count() as f32 / all().count() as f32;
-    concept.prints = vec![print((&signature, &results))];
-    concept.shape = concept.prints[0];
-    let number = |value: &Value| match *value {
-        Value::Truth(holds) => Some(holds.into()),
-        Value::Bag(bag) => bag.as_tally(),
-        _ => None,
-    };
-    // The first row of two arguments is that of the empty bag, which tells little.
-    concept.examples = all().skip(if rights.len() > 1 { rights.len() } else { 0 }).take(12).map(number).collect();
-    if signature.takes == [Type::Bag; 2] && signature.gives == Type::Truth {
-        // In an equivalence, two things are related exactly when they are related to the same things.
-        let related = |a: usize, b: usize| results[a][b] == Value::Truth(true);
-        traits.equivalence =
-            (0..lefts.len()).all(|a| (0..lefts.len()).all(|b| related(a, b) == (results[a] == results[b])));
-    }
-    if matches!(concept.term, Term::Canonical(_)) {
-        let tallies: Option<std::collections::BTreeSet<u64>> = all().map(number).collect();
-        traits.tallies = tallies.is_some_and(|tallies| tallies.into_iter().eq(0..=4));
-        if all().eq(&lefts) {
-            return Some(Flaw::Barren);
-        }
-    }
-    (all().all(|value| *value == results[0][0]) || all().any(|value| *value == Value::Unknown)).then_some(Flaw::Barren)
 }

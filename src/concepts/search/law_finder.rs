@@ -1,11 +1,14 @@
-//! Laws for mathematics: the law finder, as the explorer sees it.
+//! The law finder, as the explorer sees it. No other part of the explorer of numbers knows that engine.
 //!
 //! A function's values become a table of two columns. Of each formula that comes back, the explorer is told the words,
 //! the derivation, and how its terms grow.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Result;
 use crate::agenda::Control;
-use crate::concepts::{Aim, Fit, LawFinder, Lead, Order};
+use crate::concepts::conjectures::Order;
+use crate::frames::Step;
 use crate::heuristics::Heuristics;
 use crate::laws::formula::{Base, Factor, Function, Sum, parse};
 use crate::laws::{self, Findings, Law};
@@ -16,15 +19,43 @@ const LINEAR: Order = Order { power: 1.0, ..CONSTANT };
 /// The most terms that a formula may have once it is multiplied out.
 const MOST_TERMS: usize = 64;
 
-struct Bacon(Heuristics);
-
-/// The law finder under these rules. Fails if one of its rules is wrongly written.
-pub(crate) fn law_finder(heuristics: &Heuristics) -> Result<Box<dyn LawFinder>> {
-    heuristics.rules(&[&laws::VOCABULARY])?;
-    Ok(Box::new(Bacon(heuristics.clone())))
+/// What is asked of the law finder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// A formula that gives every value.
+    ClosedForm,
+    /// A formula that the values keep near.
+    GrowthRate,
 }
 
-impl Bacon {
+/// One formula that the law finder offers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lead {
+    /// The formula in the law finder's words.
+    pub formula: String,
+    /// The steps by which it came to its best formula.
+    pub derivation: Vec<Step>,
+}
+
+/// What the law finder gives back.
+#[derive(Default)]
+pub struct Fit {
+    /// Its formulas, the best first, each with the orders of its terms.
+    pub leads: Vec<(Lead, Vec<Order>)>,
+    /// What it cost, in the agenda's units.
+    pub work: u64,
+}
+
+/// The law finder, under a run's rules.
+pub struct LawFinder(Heuristics);
+
+impl LawFinder {
+    /// Fails if one of its rules is wrongly written.
+    pub fn new(heuristics: &Heuristics) -> Result<Self> {
+        heuristics.rules(&[&laws::VOCABULARY])?;
+        Ok(Self(heuristics.clone()))
+    }
+
     fn find(&self, points: &[(f64, f64)], aim: Aim, effort: f64, control: &Control) -> Result<Findings> {
         let (arguments, values) = points.iter().copied().unzip();
         let table =
@@ -38,10 +69,9 @@ impl Bacon {
         };
         laws::find_with(&table, &settings, &self.0, &Control { seed: 0, ..control.clone() }, &mut |_, _| {})
     }
-}
 
-impl LawFinder for Bacon {
-    fn fit(&self, points: &[(f64, f64)], aim: Aim, effort: f64, control: &Control) -> Fit {
+    /// Looks for the second number of each point as a formula in the first, for a fixed budget of work.
+    pub fn fit(&self, points: &[(f64, f64)], aim: Aim, effort: f64, control: &Control) -> Fit {
         // A table that the law finder refuses has no law.
         let Ok(findings) = self.find(points, aim, effort, control) else { return Fit::default() };
         let leads = findings.laws.iter().chain(&findings.approximations).flat_map(leads);
