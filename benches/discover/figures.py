@@ -1,4 +1,4 @@
-"""The figures of docs/discover.md. Every table is simulated, and benches/laws judges every law."""
+"""The figures of docs/discover-figures.md. Every table is simulated, and benches/laws judges every law."""
 
 import argparse
 import json

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::curve::Curve;
 use super::groups::{Chance, Gate, Misfit, Mixture, Weights};
-use super::sample::{Marginal, Sample, median};
+use super::marginal::Marginal;
+use super::sample::{Sample, median};
 use crate::agenda::Control;
 
 /// Residuals below this share of the value are the rounding of arithmetic.

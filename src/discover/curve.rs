@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::groups::{Misfit, price};
-use super::sample::{Marginal, Sample};
+use super::marginal::Marginal;
+use super::sample::Sample;
 use crate::laws::formula::{Base, Factor, Function, Sum, parse};
 use crate::laws::{ByGroup, Law};
 
 /// What the classes are called in a table that is handed to the law finder.
-pub const HANDED: &str = "discovered_class";
+pub const HANDED_CLASSES: &str = "discovered_class";
 /// The nats that it takes to mention a column or a function.
 const MENTION: f64 = 3.0;
 /// The same for a power other than the first.
@@ -103,7 +104,7 @@ impl Curve {
         let find = |symbol: &str| columns.iter().position(|column| column.symbol == symbol);
         let constant = |own: &ByGroup| {
             let value = |label: &String| own.values.get(label).copied().unwrap_or(f64::NAN);
-            if own.by == HANDED {
+            if own.by == HANDED_CLASSES {
                 return Some(Source::Class((1..=own.values.len()).map(|class| value(&class.to_string())).collect()));
             }
             let place = find(&own.by)?;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::curve::{Curve, HANDED, Plainness};
+use super::curve::{Curve, HANDED_CLASSES, Plainness};
 use super::groups::Weights;
-use super::sample::{Marginal, Sample, class_column};
+use super::marginal::Marginal;
+use super::sample::{Sample, class_column};
 use crate::agenda::{Control, Event, Stop};
 use crate::heuristics::Heuristics;
 use crate::laws::formula::Style;
@@ -94,7 +95,7 @@ impl Handover<'_> {
         labelled.sort_unstable();
         let rows: Vec<usize> = labelled.iter().map(|own| own.0).collect();
         let mut table = self.sample.table.select(&rows);
-        table.columns.insert(0, class_column(HANDED, members.len(), labelled.iter().map(|own| own.1))?);
+        table.columns.insert(0, class_column(HANDED_CLASSES, members.len(), labelled.iter().map(|own| own.1)));
         let mut findings = self.find(&table, &self.settings(self.target, self.effort))?;
         // That a column differs between classes that were found from it is no finding.
         let is_finding = |law: &Law| law.ranges.len() > 1 || !goes_by_class(law);
@@ -159,7 +160,7 @@ impl Handover<'_> {
 
 /// Whether a law has a constant for each of the classes that were handed over.
 pub fn goes_by_class(law: &Law) -> bool {
-    law.formula_constants.values().any(|constant| constant.by == HANDED)
+    law.formula_constants.values().any(|constant| constant.by == HANDED_CLASSES)
 }
 
 /// The law that a column is constant on some rows, as on a plateau. The law finder calls that no law.

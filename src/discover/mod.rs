@@ -24,6 +24,7 @@ mod curve;
 mod doubts;
 mod groups;
 mod handover;
+mod marginal;
 mod model;
 mod result;
 mod sample;
@@ -31,8 +32,10 @@ mod search;
 mod words;
 
 pub use crate::concepts::rows::Conjecture;
+pub(crate) use groups::most_probable;
 pub use model::{Model, Output, Prediction};
 pub use result::{Boundary, Class, Difference, Discovery, Match, Memberships, Trend, Turn};
+pub(crate) use sample::{class_column, standardised};
 
 use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
 use crate::concepts::rows;

@@ -6,7 +6,8 @@ use super::Memberships;
 use super::account::Account;
 use super::curve::Noise;
 use super::groups::{Chance, Misfit, Mixture};
-use super::sample::{Marginal, Sample};
+use super::marginal::Marginal;
+use super::sample::Sample;
 use crate::classes::Classifier;
 use crate::laws::{self, Findings, Range, SavedFormula};
 use crate::store::Stored;
@@ -70,7 +71,7 @@ pub struct Output {
 
 impl Output {
     /// The table's own values of the column that the law gives, in the law's unit, if it has that column.
-    pub fn measured(&self, table: &Table) -> Option<Vec<f64>> {
+    pub(crate) fn measured(&self, table: &Table) -> Option<Vec<f64>> {
         measured(&self.formula, table)
     }
 }
@@ -179,7 +180,7 @@ impl Model {
     }
 
     /// The names or symbols of the columns that it reads as labels, each with the labels that it knows.
-    pub fn labels(&self) -> impl Iterator<Item = (&str, Vec<&String>)> {
+    pub(crate) fn labels(&self) -> impl Iterator<Item = (&str, Vec<&String>)> {
         let classed = self.classifier().into_iter().flat_map(Classifier::labels);
         let grouped = self.formulas().flat_map(|own| own.constants.values());
         let grouped = grouped.map(|constant| (&*constant.by, constant.values.keys().collect()));
@@ -187,22 +188,22 @@ impl Model {
     }
 
     /// Those names or symbols alone.
-    pub fn label_columns(&self) -> Vec<&str> {
+    pub(crate) fn label_columns(&self) -> Vec<&str> {
         self.labels().map(|(column, _)| column).collect()
     }
 
     /// The name of the column that its first law gives.
-    pub fn output(&self) -> Option<&str> {
+    pub(crate) fn output(&self) -> Option<&str> {
         Some(&self.laws.first()?.first()?.output.name)
     }
 
     /// The names of the columns of numbers that its laws read or give.
-    pub fn law_columns(&self) -> Vec<&str> {
+    pub(crate) fn law_columns(&self) -> Vec<&str> {
         self.formulas().flat_map(|own| own.inputs.iter().chain([&own.output])).map(|own| &*own.name).collect()
     }
 
     /// The names of the columns that the clusterer's classes rest on, if the classes are its.
-    pub fn class_columns(&self) -> Vec<&str> {
+    pub(crate) fn class_columns(&self) -> Vec<&str> {
         self.classifier().map_or_else(Vec::new, Classifier::columns)
     }
 

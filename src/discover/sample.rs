@@ -1,9 +1,7 @@
-//! The rows that the search weighs its ideas on, and what chance alone would say of each column.
+//! The rows that the search weighs its ideas on.
 
-use serde::{Deserialize, Serialize};
-
-use crate::Result;
 use crate::laws::Range;
+use crate::laws::fit::quantiles;
 use crate::random;
 use crate::table::{Cells, Column, Labels, Table};
 
@@ -83,55 +81,34 @@ pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
 
 /// The middle of the values that are not NaN.
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+    let [middle] = quantiles(values.into_iter(), [0.5]);
+    (!middle.is_nan()).then_some(middle)
+}
+
+/// The values with mean 0 and deviation 1, and the deviation that they had. A gap goes to the mean.
+pub fn standardised(values: &[f64]) -> (Vec<f64>, f64) {
+    let known = || values.iter().filter(|value| value.is_finite());
+    let count = known().count() as f64;
+    let mean = known().sum::<f64>() / count;
+    let deviation = (known().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
+    let score = |value: &f64| if value.is_finite() { (value - mean) / deviation } else { 0.0 };
+    (values.iter().map(score).collect(), deviation)
 }
 
 /// A label column that holds class numbers, given from 0.
-pub fn class_column(name: &str, classes: usize, codes: impl Iterator<Item = usize>) -> Result<Column> {
+pub fn class_column(name: &str, classes: usize, codes: impl Iterator<Item = usize>) -> Column {
     let names = (1..=classes).map(|class| class.to_string()).collect();
     let cells = Cells::Labels(Labels { codes: codes.map(|class| class as u32).collect(), names });
-    let model = Table::from_columns(name, [(name, Cells::labels(["1", "1"]))])?.columns.remove(0);
-    Ok(Column { cells, ..model })
-}
-
-/// A column's density when the others are unknown, from the spacing of its values (Vasicek 1976). It follows any
-/// shape, so a column's own humps, tails and ties earn a law nothing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Marginal {
-    values: Vec<f64>,
-    /// The finest difference that the column can show.
-    pub step: f64,
-    /// Its mean distance from its median.
-    pub spread: f64,
-}
-
-impl Marginal {
-    /// The column must vary within the sample.
-    pub fn new(sample: &Sample, column: usize) -> Self {
-        let values = sample.sorted(column);
-        let gaps: Vec<f64> = values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).collect();
-        let recorded = sample.table.columns[column].numbers().map_or(0.0, |numbers| numbers.step);
-        let levels = (2 * gaps.len() < values.len()).then(|| median(gaps)).flatten();
-        let middle = values[values.len() / 2];
-        let spread = values.iter().map(|value| (value - middle).abs()).sum::<f64>() / values.len() as f64;
-        Self { values, step: recorded.max(levels.unwrap_or(0.0)).max(f64::MIN_POSITIVE), spread }
-    }
-
-    /// Whether it is as [`Marginal::new`] makes it.
-    pub fn is_sound(&self) -> bool {
-        self.values.len() > 1 && self.values.is_sorted()
-    }
-
-    pub fn density(&self, value: f64) -> f64 {
-        let values = &self.values;
-        let (reach, place) = (values.len().isqrt().max(2), values.partition_point(|&own| own < value));
-        let low = values[place.saturating_sub(reach)].min(value);
-        let high = values[(place + reach).min(values.len() - 1)].max(value);
-        let between = values.partition_point(|&own| own <= high) - values.partition_point(|&own| own < low);
-        // Positive values may span many magnitudes, so their spacing is taken in logarithms.
-        let width = if low > 0.0 && values[0] > 0.0 { (high / low).ln() * value } else { high - low };
-        (between - 1) as f64 / (values.len() as f64 * (width + self.step))
+    let [header, name, symbol] = [name; 3].map(str::to_owned);
+    Column {
+        header,
+        name,
+        symbol,
+        unit: None,
+        identifies: false,
+        is_index: false,
+        is_dates: false,
+        declared: None,
+        cells,
     }
 }

@@ -6,9 +6,11 @@
 mod check;
 mod files;
 mod rule;
+mod yaml;
 
-pub use files::{Heuristics, RuleFile, parse_yaml, read_yaml};
+pub use files::{Heuristics, RuleFile};
 pub use rule::{Rule, RuleText};
+pub(crate) use yaml::{parse_yaml, read_yaml};
 
 /// The words that one engine's rules may use.
 #[derive(Debug)]

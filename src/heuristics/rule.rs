@@ -72,7 +72,7 @@ impl Rule {
     }
 
     /// Whether both rules ask for the very same work, so that each is one more reason for it.
-    pub fn same_work(&self, other: &Self) -> bool {
+    pub(crate) fn same_work(&self, other: &Self) -> bool {
         self.action() == other.action() && self.settings == other.settings && self.text.then == other.text.then
     }
 

@@ -6,7 +6,7 @@ use super::axis::{Kind, ends};
 use super::plot::{Mark, Plot, Series};
 use super::sample::{select, title};
 use super::wording::titled;
-use crate::discover::CLASS;
+use crate::discover::{CLASS, class_column};
 use crate::laws::{Law, SavedFormula};
 use crate::table::{Cells, Column, Labels, Table};
 use crate::text::shortened;
@@ -126,19 +126,8 @@ pub fn fit(law: &Law, shown: Shown<'_>) -> Option<Fit> {
 
 fn with_classes(mut part: Table, shown: Shown<'_>) -> Table {
     if let Some(classes) = shown.classes {
-        let codes: Vec<u32> = shown.rows.iter().map(|&row| classes[row] as u32 - 1).collect();
-        let names = (0..=codes.iter().copied().max().unwrap_or(0)).map(|code| (code + 1).to_string()).collect();
-        part.columns.push(Column {
-            header: CLASS_COLUMN.to_owned(),
-            name: CLASS_COLUMN.to_owned(),
-            symbol: CLASS_COLUMN.to_owned(),
-            unit: None,
-            identifies: false,
-            is_index: false,
-            is_dates: false,
-            declared: None,
-            cells: Cells::Labels(Labels { codes, names }),
-        });
+        let codes = shown.rows.iter().map(|&row| classes[row] - 1);
+        part.columns.push(class_column(CLASS_COLUMN, shown.names.len(), codes));
     }
     part
 }

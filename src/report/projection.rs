@@ -7,6 +7,8 @@ use super::axis::{Kind, calls_for_log};
 use super::markup::Figure;
 use super::plot::{Mark, Plot, Series};
 use super::sample::{jitter, title};
+use crate::discover::{most_probable, standardised};
+use crate::laws::fit::quantiles;
 use crate::table::{Cells, Column};
 use crate::text::shortened;
 
@@ -42,9 +44,8 @@ impl Classed<'_> {
         let count = self.weights.len();
         let mut members = vec![Vec::new(); count + 1];
         for row in 0..self.rows() {
-            let best = (0..count).rev().max_by(|&a, &b| self.weights[a][row].total_cmp(&self.weights[b][row]));
             let is_stray = self.strays.get(row).is_some_and(|chance| *chance > 0.5);
-            members[best.filter(|_| !is_stray).unwrap_or(count)].push(row);
+            members[if is_stray { count } else { most_probable(self.weights, row) }].push(row);
         }
         members
     }
@@ -100,7 +101,7 @@ impl Classed<'_> {
             };
             features.into_iter().map(|values| (&*column.name, values))
         });
-        plain.filter_map(|(name, values)| Some((name, standardised(&values)?))).collect()
+        plain.filter_map(|(name, values)| Some((name, scores(&values)?))).collect()
     }
 
     fn projected(&self, members: &[Vec<usize>]) -> Option<[Coordinate; 2]> {
@@ -121,7 +122,7 @@ impl Classed<'_> {
         let mut order: Vec<usize> = (0..size).collect();
         order.sort_by(|&a, &b| directions.eigenvalues[b].total_cmp(&directions.eigenvalues[a]));
         let coordinate = |rank: usize| {
-            let mut scores = standardised((&white * directions.eigenvectors.column(order[rank])).as_slice())?;
+            let mut scores = scores((&white * directions.eigenvectors.column(order[rank])).as_slice())?;
             let agreement = |values: &[f64]| values.iter().zip(&scores).map(|(a, b)| a * b).sum::<f64>();
             let nearest = features.iter().map(|(name, values)| (name, agreement(values)));
             let (name, sign) = nearest.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
@@ -138,13 +139,11 @@ impl Classed<'_> {
         let profile = |(place, (column, values)): (usize, (&Column, &Vec<f64>))| {
             let mut series = Vec::new();
             for (class, rows) in members[..count].iter().enumerate() {
-                let mut own: Vec<f64> = rows.iter().map(|&row| values[row]).filter(|own| own.is_finite()).collect();
-                own.sort_by(f64::total_cmp);
-                let Some(last) = own.len().checked_sub(1) else { continue };
-                let at = |share: f64| [class as f64 + 1.0, own[(share * last as f64).round() as usize]];
-                series.push(Series::new("", Mark::Bar(class, 1.5), [0.05, 0.95].map(at)));
-                series.push(Series::new("", Mark::Bar(class, width), [0.25, 0.75].map(at)));
-                series.push(Series::new("", Mark::Median, [at(0.5)]));
+                let levels = quantiles(rows.iter().map(|&row| values[row]), [0.05, 0.25, 0.5, 0.75, 0.95]);
+                let [least, low, middle, high, most] = levels.map(|level| [class as f64 + 1.0, level]);
+                series.push(Series::new("", Mark::Bar(class, 1.5), [least, most]));
+                series.push(Series::new("", Mark::Bar(class, width), [low, high]));
+                series.push(Series::new("", Mark::Median, [middle]));
             }
             let plot = Plot { axes: [("class".into(), Kind::Count), (title(column), Kind::Measure)], series };
             let caption = format!("{}: the median, the middle half and the middle 90% of each class.", column.name);
@@ -154,12 +153,8 @@ impl Classed<'_> {
     }
 }
 
-/// `None` if the values do not vary.
-fn standardised(values: &[f64]) -> Option<Vec<f64>> {
-    let known = || values.iter().filter(|value| value.is_finite());
-    let count = known().count() as f64;
-    let mean = known().sum::<f64>() / count;
-    let deviation = (known().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
-    let score = |value: &f64| if value.is_finite() { (value - mean) / deviation } else { 0.0 };
-    deviation.is_normal().then(|| values.iter().map(score).collect())
+/// The standardised values, unless they do not vary.
+fn scores(values: &[f64]) -> Option<Vec<f64>> {
+    let (scores, deviation) = standardised(values);
+    deviation.is_normal().then_some(scores)
 }

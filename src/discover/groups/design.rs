@@ -5,7 +5,8 @@ use std::cell::Cell;
 use nalgebra::{DMatrix, DVector};
 
 use super::{Chance, Misfit};
-use crate::discover::sample::{Marginal, Sample};
+use crate::discover::marginal::Marginal;
+use crate::discover::sample::{Sample, standardised};
 
 const LEAST_ROWS: usize = 12;
 /// Up to this many other columns are all used. Of more, only those that help are.
@@ -71,9 +72,9 @@ impl Design {
         let rows: Vec<usize> = sample.rows.iter().copied().filter(is_complete).collect();
         let read = |column: usize, in_logs: bool| {
             let values = rows.iter().map(|&row| sample.values(column)[row]);
-            standardised(values.map(|value| if in_logs { value.ln() } else { value }).collect())
+            standardised(&Vec::from_iter(values.map(|value| if in_logs { value.ln() } else { value })))
         };
-        let product = |a: &[f64], b: &[f64]| standardised(a.iter().zip(b).map(|(a, b)| a * b).collect()).0;
+        let product = |a: &[f64], b: &[f64]| standardised(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| a * b))).0;
         let mut terms: Vec<Vec<f64>> = Vec::new();
         let plain: Vec<Vec<f64>> = inputs.iter().map(|&column| read(column, false).0).collect();
         for (at, (&column, values)) in inputs.iter().zip(&plain).enumerate() {
@@ -160,12 +161,4 @@ impl Design {
     pub fn work(&self) -> u64 {
         self.nanoseconds.get() as u64 / 1000
     }
-}
-
-/// The values with mean 0 and deviation 1, and the deviation that they had.
-fn standardised(mut values: Vec<f64>) -> (Vec<f64>, f64) {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    let spread = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt();
-    values.iter_mut().for_each(|value| *value = (*value - mean) / spread);
-    (values, spread)
 }

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::discover::sample::{Marginal, median};
+use crate::discover::marginal::Marginal;
+use crate::discover::sample::median;
 
 /// Two curves are two classes only if the typical row of each lies this many deviations from the other.
 const APART: f64 = 4.0;

@@ -7,7 +7,7 @@ use super::frames::ClusteringFrame;
 use crate::Result;
 use crate::agenda::{Agenda, Control, Stop};
 use crate::concepts::rows;
-use crate::discover::curve::HANDED;
+use crate::discover::curve::HANDED_CLASSES;
 use crate::discover::words::between;
 use crate::discover::{CLASS, Class, Difference, Discovery, Memberships, Model, Turn};
 use crate::laws::{Findings, SetAside};
@@ -136,20 +136,20 @@ impl Search<'_> {
 
 /// Gives the column of classes the name that users see. The law finder could not have it, since it is a Python keyword.
 fn name_classes(findings: &mut Findings) {
-    findings.columns.remove(HANDED);
-    findings.notes.retain(|note| !note.contains(HANDED));
+    findings.columns.remove(HANDED_CLASSES);
+    findings.notes.retain(|note| !note.contains(HANDED_CLASSES));
     for law in findings.laws.iter_mut().chain(&mut findings.approximations) {
         for at in law.rivals.iter_mut().map(|rival| &mut rival.experiment.at) {
-            at.remove(HANDED).map(|class| at.insert(CLASS.to_owned(), class));
+            at.remove(HANDED_CLASSES).map(|class| at.insert(CLASS.to_owned(), class));
         }
         let others = law.by_size.iter_mut().chain(law.rivals.iter_mut().map(|rival| &mut rival.formula));
         let constants = others.map(|own| &mut own.constants).chain([&mut law.constants, &mut law.formula_constants]);
-        let handed = constants.flat_map(|own| own.values_mut()).filter(|constant| constant.by == HANDED);
+        let handed = constants.flat_map(|own| own.values_mut()).filter(|constant| constant.by == HANDED_CLASSES);
         handed.for_each(|constant| constant.by = CLASS.to_owned());
         let is_classed = |name: &String| law.constants.get(name).is_some_and(|own| own.by == CLASS);
         for own in law.fitted.iter_mut().filter(|own| own.name.as_ref().is_some_and(is_classed)) {
             own.group = own.group.as_ref().map(|class| format!("class {class}"));
         }
-        law.derivation.iter_mut().for_each(|step| step.result = step.result.replace(HANDED, CLASS));
+        law.derivation.iter_mut().for_each(|step| step.result = step.result.replace(HANDED_CLASSES, CLASS));
     }
 }

@@ -9,7 +9,7 @@ use crate::discover::account::Account;
 use crate::discover::curve::Curve;
 use crate::discover::groups::{Design, Gate, Groups, Shape, find_ranges, find_sheets, one_sheet};
 use crate::discover::handover::{Clusters, Handover, goes_by_class};
-use crate::discover::sample::Marginal;
+use crate::discover::marginal::Marginal;
 use crate::discover::words::{self, Description};
 use crate::discover::{Trend, USUAL_EFFORT, doubts};
 use crate::frames::Frames;

@@ -67,7 +67,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         Action { name: "find-shared-law", on: &["grouping", "account"], settings: SLICE },
         Action { name: "find-separate-laws", on: &["grouping"], settings: SLICE },
         Action { name: "refit", on: &["account"], settings: SLICE },
-        Action { name: "cluster", on: &["table"], settings: &[SHARE, STRETCH] },
+        Action { name: "cluster", on: &["table"], settings: SLICE },
         Action {
             name: "grow-tree",
             on: &["verdict"],

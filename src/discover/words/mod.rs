@@ -1,5 +1,6 @@
 //! The findings in words: a rule for each class, the labels that the classes repeat, and trends that are no laws.
 
+mod features;
 mod labels;
 mod rules;
 mod summary;

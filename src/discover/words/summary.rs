@@ -13,7 +13,7 @@ pub fn whole_percent(share: f64) -> String {
 
 impl Discovery {
     /// How many classes there are, and what sets them apart.
-    pub fn headline(&self) -> String {
+    pub(crate) fn headline(&self) -> String {
         let count = self.classes;
         match self.differ_in {
             Difference::Nothing => "One class: the evidence supports no division of these rows.".to_owned(),
@@ -25,13 +25,13 @@ impl Discovery {
     }
 
     /// What to call each class: its label if it repeats one, or else its number.
-    pub fn class_names(&self) -> Vec<String> {
+    pub(crate) fn class_names(&self) -> Vec<String> {
         let numbered = || (1..=self.classes).map(|class| format!("class {class}")).collect();
         self.matches.as_ref().map_or_else(numbered, |own| own.labels.clone())
     }
 
     /// Sentences on the boundaries, the labels that the classes repeat, their rules, and the rows that are set aside.
-    pub fn remarks(&self) -> Vec<String> {
+    pub(crate) fn remarks(&self) -> Vec<String> {
         let mut remarks: Vec<String> = self.boundaries.iter().map(Boundary::sentence).collect();
         remarks.extend(self.matches.as_ref().map(|own| {
             format!("The classes are the labels of {} on {} of the rows.", own.column, whole_percent(own.agreement))
