@@ -96,11 +96,12 @@ pub fn apply(model: &Model) {
     });
 }
 
-/// Runs an exploration to its budget, and shows all that it holds.
+/// Runs an exploration to its budget, and shows its result and some of its frames.
 pub fn explore(mut exploration: Exploration) {
     let stop = exploration.run(&mut |_, _| {});
     exploration.report(stop);
-    for (id, _) in exploration.agenda().frames().iter().take(60) {
+    let frames = exploration.agenda().frames();
+    for (id, _) in frames.iter().step_by(1 + frames.next_id().0 as usize / 20) {
         exploration.sheet(id).to_string();
     }
 }

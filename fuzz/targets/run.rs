@@ -11,9 +11,9 @@ use serde_json::Value;
 static RULES: LazyLock<Heuristics> =
     LazyLock::new(|| abduce_fuzz::heuristics(include_str!("../../heuristics/concepts.yaml")).unwrap());
 
-/// A short run.
+/// A run that has every sort of concept.
 static SAVED: LazyLock<Value> = LazyLock::new(|| {
-    let settings = Settings { tasks: Some(32), ..Settings::default() };
+    let settings = Settings { tasks: Some(90), ..Settings::default() };
     let mut exploration = Exploration::new(&settings, &Default::default(), Default::default()).unwrap();
     exploration.run(&mut |_, _| {});
     serde_json::to_value(exploration.save()).unwrap()
@@ -21,7 +21,7 @@ static SAVED: LazyLock<Value> = LazyLock::new(|| {
 
 abduce_fuzz::target!(|bytes: &[u8]| {
     let Some(saved) = abduce_fuzz::edited(&SAVED, bytes) else { return };
-    let settings = Settings { tasks: Some(4), ..Settings::default() };
+    let settings = Settings { tasks: Some(12), ..Settings::default() };
     if let Ok(exploration) = Exploration::resume(saved, &settings, &RULES, abduce_fuzz::hurried()) {
         abduce_fuzz::explore(exploration);
     }

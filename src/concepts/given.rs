@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::Start;
 use super::language::{ATOMS, Program, Scope, Signature, Type, parse};
+use super::term::{MOST_WRITTEN_STEPS, distinct};
 use super::vocabulary::VOCABULARY;
 use crate::frames::FrameId;
 use crate::heuristics::{Heuristics, RuleFile, parse_yaml};
@@ -51,12 +52,20 @@ impl Given {
     /// Reads the starting concepts. An error names the file and the line.
     pub fn read(heuristics: &Heuristics, start: Start) -> Result<Self> {
         let mut given = Self { atoms: ["x", "y", "z"].map(String::from), concepts: Vec::new() };
-        let mut earlier = Vec::new();
+        let (mut earlier, mut steps) = (Vec::new(), Vec::<u32>::new());
         for file in heuristics.files(VOCABULARY.engine) {
             let Some(text) = parse_yaml::<Content>(&file.name, &file.text)?.given else { continue };
             given.atoms = text.atoms.unwrap_or(given.atoms);
             for concept in text.concepts.iter().filter(|concept| concept.from.is_none_or(|from| from == start)) {
                 let program = concept.compile(file, &earlier)?;
+                let own = 1 + distinct(program.body.callees()).iter().map(|id| steps[id.0 as usize]).sum::<u32>();
+                if own > MOST_WRITTEN_STEPS {
+                    let cause = format!(
+                        "with the concepts that it calls written out, it passes the limit of {MOST_WRITTEN_STEPS} steps"
+                    );
+                    return Err(concept.refusal(file, "is:", &cause));
+                }
+                steps.push(own);
                 earlier.push((concept.name.clone(), FrameId(earlier.len() as u32), program.signature.clone()));
                 given.concepts.push((concept.name.clone(), Arc::new(program), concept.worth.unwrap_or(800.0)));
             }
@@ -71,11 +80,13 @@ impl Given {
 }
 
 impl ConceptText {
+    fn refusal(&self, file: &RuleFile, key: &str, cause: &str) -> Error {
+        let place = file.place(&[&format!("name: {}", self.name), key]);
+        Error::input(place, format!("in the concept `{}`, {cause}", self.name))
+    }
+
     fn compile(&self, file: &RuleFile, earlier: &[(String, FrameId, Signature)]) -> Result<Program> {
-        let refuse = |key: &str, cause: &str| {
-            let place = file.place(&[&format!("name: {}", self.name), key]);
-            Error::input(place, format!("in the concept `{}`, {cause}", self.name))
-        };
+        let refuse = |key: &str, cause: &str| self.refusal(file, key, cause);
         if earlier.len() == MOST_CONCEPTS {
             return Err(refuse("name", &format!("the limit of {MOST_CONCEPTS} starting concepts is passed")));
         }

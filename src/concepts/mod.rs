@@ -145,7 +145,8 @@ impl Exploration {
 
     /// Takes up a saved run under these rules, and those that it had learned. Of the settings, only the budget counts.
     pub fn resume(mut saved: SavedRun, settings: &Settings, heuristics: &Heuristics, control: Control) -> Result<Self> {
-        let damaged = || Error::input("the saved run", "damaged: it refers to frames that it does not hold");
+        let damaged =
+            || Error::input("the saved run", "damaged: its frames do not suit each other; explore again with --out");
         let frames = saved.take_frames().ok_or_else(damaged)?;
         let mut rules = written_rules(heuristics)?;
         for text in &saved.memory.learned {

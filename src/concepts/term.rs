@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::language::{Program, Type};
 use crate::frames::FrameId as Id;
 
+/// The most steps in a starting concept, with those that it calls written out. Some tests walk through them all.
+pub const MOST_WRITTEN_STEPS: u32 = 10_000;
+
 /// A function of n, or with `None` n itself.
 pub type Side = Option<Id>;
 

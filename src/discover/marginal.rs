@@ -29,7 +29,7 @@ impl Marginal {
 
     /// Whether it is as [`Marginal::new`] makes it.
     pub fn is_sound(&self) -> bool {
-        self.values.len() > 1 && self.values.is_sorted()
+        self.values.len() > 1 && self.values.is_sorted() && self.step > 0.0 && self.spread > 0.0
     }
 
     pub fn density(&self, value: f64) -> f64 {

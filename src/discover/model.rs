@@ -212,9 +212,9 @@ impl Model {
         let classes = self.classes();
         let suits = |own: &Residuals| {
             classes > 1
-                && [own.mixture.shares.len(), own.mixture.deviations.len()] == [classes; 2]
+                && own.mixture.is_sound(classes)
                 && self.laws.first().is_some_and(|law| law.len() == classes)
-                && own.boundaries.as_ref().is_none_or(|(_, cuts)| cuts.len() + 1 == classes)
+                && own.boundaries.as_ref().is_none_or(|(_, cuts)| cuts.len() + 1 == classes && cuts.is_sorted())
                 && own.chance.is_sound()
         };
         self.laws.iter().all(|law| [1, classes].contains(&law.len()))
@@ -227,7 +227,10 @@ impl Model {
     /// If the model says nothing, or the table lacks the columns for all that it says.
     pub fn predict(&self, table: &Table) -> Result<Prediction> {
         if !self.is_sound() {
-            return Err(Error::input("the model", "damaged: its classes and its laws do not match"));
+            return Err(Error::input(
+                "the model",
+                "damaged: its parts do not suit each other; save it again with --out",
+            ));
         }
         let (memberships, is_classed) = match &self.division {
             Division::None if self.laws.is_empty() => {

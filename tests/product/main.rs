@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod folder;
+mod fuzzed;
 mod predicting;
 mod shell;
 #[cfg(target_os = "linux")]

@@ -32,14 +32,19 @@ pub struct Program {
 
 impl Program {
     /// Whether it takes one or two arguments, names no other, and gives each call as many as `takes` says it needs.
-    pub fn is_sound(&self, takes: &dyn Fn(FrameId) -> usize) -> bool {
+    /// The only bag that can be written is the empty one.
+    pub fn is_sound(&self, takes: &dyn Fn(FrameId) -> Option<usize>) -> bool {
         let count = self.arguments.len();
         let mut open = vec![&self.body];
         while let Some(expression) = open.pop() {
             let (needed, parts) = match expression {
                 Expression::Argument(place) if *place >= count => return false,
+                Expression::Constant(Value::Bag(bag)) if bag.first().is_some() => return false,
                 Expression::Argument(_) | Expression::Constant(_) => continue,
-                Expression::Call(callee, parts) => (callee.map_or(count, takes), parts),
+                Expression::Call(callee, parts) => match callee.map_or(Some(count), takes) {
+                    Some(needed) => (needed, parts),
+                    None => return false,
+                },
                 Expression::Apply(Primitive::If, parts) => (3, parts),
                 Expression::Apply(primitive, parts) => {
                     (CALLED.iter().find(|called| called.0 == *primitive).map_or(2, |called| called.2.len()), parts)

@@ -6,7 +6,7 @@ use crate::concepts::concept::Concept;
 use crate::concepts::lab::{Horizon, Lab, NONE};
 use crate::concepts::language::{Program, Type};
 use crate::concepts::term::{Place, Repeats, Side, Sort, Term};
-use crate::frames::FrameId;
+use crate::frames::{FrameId, Frames};
 use crate::heuristics::Rule;
 
 /// The longest definition, counting every step of every part. It bounds the time that one evaluation can take.
@@ -134,24 +134,26 @@ fn restricted_sort(concept: &Concept) -> Option<Sort> {
     (bags > 0 && !signature.takes.contains(&Type::Number)).then(|| Sort::of(&[Type::Number; 2][..bags], gives))
 }
 
+/// The sort of concept that a term defines.
+pub fn sort_of(frames: &Frames, term: &Term) -> Sort {
+    use Term::*;
+    match term {
+        Written(program) => Sort::of(&program.signature.takes, program.signature.gives),
+        Canonical(_) => Sort::BagOperation,
+        Restricted(inner, _) => restricted_sort(Concept::at(frames, *inner)).unwrap_or(Sort::Function),
+        Repeat(_) | Residue(_) | Rounds(_) | Undo(..) | Meet(_) | Join(_) => Sort::Operation,
+        Reaches(_) | Level(..) | Unrelated(_) => Sort::Relation,
+        Sources(_) | Related(_) | Proper(_) | Sift(..) | Parts(..) => Sort::Collection,
+        Tallies(_) | Range(..) | Where(..) | Records(_) | Not(_) | Both(..) | Except(..) | Compare(..)
+        | Preimage(..) | Stays(..) | Pairs(..) => Sort::Class,
+        Coalesce(_) | Fix(..) | Compose(..) | Combine(..) | Inverse(_) | Recur(..) | Count(_) | Fold(..)
+        | Accumulate(..) | Amass(..) | Census(_) | Nth(_) | Next(_) | Gap(_) | Splits(..) | Ways(..) => Sort::Function,
+    }
+}
+
 impl Lab<'_> {
-    /// The sort of concept that a term defines.
     pub fn sort(&self, term: &Term) -> Sort {
-        use Term::*;
-        match term {
-            Written(program) => Sort::of(&program.signature.takes, program.signature.gives),
-            Canonical(_) => Sort::BagOperation,
-            Restricted(inner, _) => restricted_sort(self.concept(*inner)).unwrap_or(Sort::Function),
-            Repeat(_) | Residue(_) | Rounds(_) | Undo(..) | Meet(_) | Join(_) => Sort::Operation,
-            Reaches(_) | Level(..) | Unrelated(_) => Sort::Relation,
-            Sources(_) | Related(_) | Proper(_) | Sift(..) | Parts(..) => Sort::Collection,
-            Tallies(_) | Range(..) | Where(..) | Records(_) | Not(_) | Both(..) | Except(..) | Compare(..)
-            | Preimage(..) | Stays(..) | Pairs(..) => Sort::Class,
-            Coalesce(_) | Fix(..) | Compose(..) | Combine(..) | Inverse(_) | Recur(..) | Count(_) | Fold(..)
-            | Accumulate(..) | Amass(..) | Census(_) | Nth(_) | Next(_) | Gap(_) | Splits(..) | Ways(..) => {
-                Sort::Function
-            }
-        }
+        sort_of(self.frames, term)
     }
 
     /// Whether the parts have the traits on which the term relies. No rule can waive these.

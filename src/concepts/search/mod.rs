@@ -1,7 +1,7 @@
 //! The engine: what it remembers, and how the findings of its tasks join the frames.
 
 mod handover;
-mod invent;
+pub mod invent;
 pub mod law_finder;
 mod learn;
 pub mod ledger;
@@ -39,17 +39,17 @@ pub struct Memory {
     /// For each sort, the building blocks that serve as partners, in the order of their promotion.
     pub blocks: [Vec<FrameId>; Sort::COUNT],
     /// For each sort, the best concepts at the last review.
-    peers: notice::Peers,
+    pub peers: notice::Peers,
     /// The tasks that have met every block so far: their frame, their rule, the blocks' sort and their number.
     parked: Vec<(FrameId, String, Sort, u64)>,
     /// The sequences that are under way: their frame, their rule, and the concepts that their next step works on.
-    in_hand: Vec<(FrameId, String, Vec<FrameId>)>,
+    pub in_hand: Vec<(FrameId, String, Vec<FrameId>)>,
     /// The greatest own cost at which a concept, and a conjecture, is still kept.
     bars: [Option<f64>; 2],
     /// The rules that the run has learned.
     pub learned: Vec<RuleText>,
     pub concepts_made: u32,
-    tasks: u64,
+    pub tasks: u64,
     next_review: u64,
 }
 
@@ -198,14 +198,5 @@ impl Memory {
     /// The memory of a run that has not begun.
     pub fn new(machines: bool, blind: bool) -> Self {
         Self { machines, blind, ..Self::default() }
-    }
-
-    /// Whether it refers only to what these frames hold.
-    pub fn fits(&self, frames: &Frames) -> bool {
-        let shortcuts = self.ledger.entries.iter().flat_map(|entry| &entry.shortcut).flat_map(|(term, _)| term.parts());
-        let in_hand = self.in_hand.iter().map(|(.., concepts)| concepts);
-        let mut concepts = self.blocks.iter().chain(&self.peers).chain(in_hand).flatten().copied().chain(shortcuts);
-        self.ledger.entries.len() == frames.next_id().0 as usize
-            && concepts.all(|id| id < frames.next_id() && frames[id].get::<Concept>().is_some())
     }
 }

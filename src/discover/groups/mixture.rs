@@ -132,6 +132,14 @@ impl Mixture {
         Self { shares: vec![1.0 / deviations.len() as f64; deviations.len()], deviations, background: 0.02 }
     }
 
+    /// Whether it is a mixture of so many curves, as it is unless its file was damaged.
+    pub fn is_sound(&self, curves: usize) -> bool {
+        [self.shares.len(), self.deviations.len()] == [curves; 2]
+            && self.shares.iter().chain([&self.background]).all(|share| (0.0..=1.0).contains(share))
+            && approx::abs_diff_eq!(self.shares.iter().sum::<f64>(), 1.0, epsilon = 1e-6)
+            && self.deviations.iter().all(|&deviation| deviation > 0.0)
+    }
+
     /// The likelihood of a row under one curve, over chance's.
     fn ratio(&self, class: usize, misfit: &Misfit, chance: &Chance, row: usize) -> f64 {
         let deviation = self.deviations[class];

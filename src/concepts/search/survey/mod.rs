@@ -9,6 +9,7 @@ pub use tabled::offer_machine;
 use crate::concepts::concept::{Concept, Traits};
 use crate::concepts::lab::{Lab, NONE};
 use crate::concepts::term::{Sort, Term};
+use crate::frames::Frames;
 
 /// How many examples a class or a function keeps.
 pub const EXAMPLES: usize = 30;
@@ -26,6 +27,12 @@ pub enum Flaw {
     Barren,
 }
 
+/// The steps in a definition, with its parts of one number written out in full.
+pub fn steps_in(frames: &Frames, term: &Term) -> u32 {
+    let parts = term.parts().into_iter().map(|part| Concept::at(frames, part));
+    1 + parts.filter(|part| part.sort.is_tabled()).map(|part| part.traits.size).sum::<u32>()
+}
+
 /// Measures a term. With `machines`, an operation or a relation may earn a fast one.
 pub fn survey(lab: &Lab<'_>, term: Term, action: &str, machines: bool) -> (Concept, Option<Flaw>) {
     let parts: Vec<&Concept> = term.parts().into_iter().map(|part| lab.concept(part)).collect();
@@ -38,7 +45,7 @@ pub fn survey(lab: &Lab<'_>, term: Term, action: &str, machines: bool) -> (Conce
         shifted: matches!(term, Term::Compose(..) | Term::Preimage(..) | Term::Range(..) | Term::Accumulate(..))
             && parts.iter().any(is_shift),
         formula: term.is_pointwise() && tabled().all(|part| part.traits.formula),
-        size: 1 + tabled().map(|part| part.traits.size).sum::<u32>(),
+        size: steps_in(lab.frames, &term),
         ..Traits::default()
     };
     let (id, sort, action) = (lab.frames.next_id(), lab.sort(&term), action.to_owned());

@@ -1,16 +1,21 @@
 //! A run as plain data, to be resumed or looked into later.
 
+mod sound;
+
 use serde::{Deserialize, Serialize};
 
 use super::concept::Concept;
 use super::conjectures::Conjecture;
 use super::language::ATOMS;
 use super::search::Memory;
-use super::term::Term;
 use super::{Exploration, Start};
 use crate::agenda::{Progress, QueueState};
-use crate::frames::{FrameId, Frames, Provenance};
+use crate::frames::{Frames, Provenance};
 use crate::store::Stored;
+use sound::Earlier;
+
+/// No run counts this far, and a count that starts below it cannot overflow.
+const MOST_COUNTED: u64 = 1 << 60;
 
 /// Everything that a run has found, and all that it needs to go on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,25 +43,20 @@ impl Stored for SavedRun {
 }
 
 impl SavedRun {
-    /// Takes out the frames. Fails if they refer to frames that are not there.
+    /// Takes out the frames. Fails if the run is none that a search could have made.
     pub(super) fn take_frames(&mut self) -> Option<Frames> {
         let mut frames = Frames::default();
         for (worth, provenance, content) in std::mem::take(&mut self.frames) {
-            let next = frames.next_id();
-            let are_concepts =
-                |parts: Vec<_>| parts.into_iter().all(|id| id < next && frames[id].get::<Concept>().is_some());
-            let takes = |id: FrameId| frames[id].get::<Concept>().map_or(0, |callee| callee.signature().takes.len());
-            let is_sound = |term: &Term| !matches!(term, Term::Written(program) if !program.is_sound(&takes));
-            provenance.parents.iter().all(|&parent| parent < next).then_some(())?;
+            provenance.parents.iter().all(|&parent| parent < frames.next_id()).then_some(())?;
             match content {
-                Content::Concept(it) if it.id == next && are_concepts(it.term.parts()) && is_sound(&it.term) => {
-                    frames.push(it, worth, provenance)
-                }
-                Content::Conjecture(it) if are_concepts(it.claim.parts()) => frames.push(it, worth, provenance),
+                Content::Concept(it) if Earlier(&frames).allow_concept(&it) => frames.push(it, worth, provenance),
+                Content::Conjecture(it) if Earlier(&frames).allow_conjecture(&it) => frames.push(it, worth, provenance),
                 _ => return None,
             };
         }
-        self.memory.fits(&frames).then_some(frames)
+        let charged = self.queue.accounts.iter().map(|(_, account)| account.tasks);
+        let mut counts = charged.chain([self.progress.tasks, self.progress.work, self.memory.tasks]);
+        (counts.all(|count| count < MOST_COUNTED) && Earlier(&frames).allow_memory(&self.memory)).then_some(frames)
     }
 }
 
