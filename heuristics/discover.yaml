@@ -174,6 +174,16 @@ rules:
     worth: 900
     because: A constant may differ between the {classes} classes, so hand them to the law finder as labels
 
+  # Classes that are too rare for the sample of a long table.
+
+  - name: class-among-the-strays
+    on: strays
+    if: [rows >= 12, adopted < 3]
+    do: adopt
+    with: {share: 0.04}
+    worth: 900
+    because: The laws leave {rows} rows over, so look among those for a class that is too rare for the sample
+
   # The result in words.
 
   - name: classes-in-words

@@ -7,6 +7,8 @@ use crate::table::{Cells, Column, Labels, Table};
 
 /// More rows than this add little to the choice of classes. The laws are still fitted to every row.
 const MOST_SAMPLED: usize = 600;
+/// The rows of one class that are enough to weigh it and to describe it.
+const ENOUGH_OF_A_CLASS: usize = 20;
 /// The most numeric columns that are combined with each other.
 const MOST_COLUMNS: usize = 30;
 
@@ -41,6 +43,20 @@ impl<'a> Sample<'a> {
         sample
     }
 
+    /// The same columns on other rows.
+    pub fn of_rows(&self, mut rows: Vec<usize>) -> Self {
+        rows.sort_unstable();
+        rows.dedup();
+        Self { table: self.table, rows, numeric: self.numeric.clone(), measured: self.measured.clone() }
+    }
+
+    /// The sample with more rows of each class that is too rare to show in it.
+    pub fn with_rare(&self, members: &[Vec<usize>]) -> Self {
+        let is_rare = |rows: &&Vec<usize>| rows.len() * self.rows.len() < ENOUGH_OF_A_CLASS * self.table.rows;
+        let more = members.iter().filter(is_rare).flat_map(|rows| some_of(rows, ENOUGH_OF_A_CLASS));
+        self.of_rows(self.rows.iter().copied().chain(more).collect())
+    }
+
     /// The numeric columns that are not among the measured ones.
     pub fn codes(&self) -> impl Iterator<Item = usize> {
         self.numeric.iter().copied().filter(|own| !self.measured.contains(own))
@@ -70,6 +86,11 @@ impl<'a> Sample<'a> {
     pub fn is_positive(&self, column: usize) -> bool {
         self.rows.iter().all(|&row| self.values(column)[row] > 0.0 || self.values(column)[row].is_nan())
     }
+}
+
+/// At most so many of these rows, spread over them.
+pub fn some_of(rows: &[usize], most: usize) -> Vec<usize> {
+    random::spread_over(rows.len(), most).into_iter().map(|at| rows[at]).collect()
 }
 
 /// The finite ones of some values, in order.

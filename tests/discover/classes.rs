@@ -127,3 +127,54 @@ fn noise_stays_noise() {
     assert_eq!([&result["classes"], &result["laws"], &result["conjectures"]], [&json!(1), &json!([]), &json!([])]);
     assert_eq!(result["trends"], json!([]));
 }
+
+/// Rows of which one in 300 follows the second law.
+fn with_rare_class(common: fn(f64) -> f64, rare: fn(f64) -> f64) -> String {
+    table("x,y", 15_000, |row, dice| {
+        let x = dice.between(1.0, 9.0);
+        format!("{x},{}", dice.measured(if row % 300 == 0 { rare(x) } else { common(x) }))
+    })
+}
+
+#[test]
+fn a_class_that_is_too_rare_for_the_sample_is_found_among_the_strays() {
+    for (rows, differ_in) in [
+        (with_rare_class(|x| 7.85 * x, |x| 11.3 * x), "constants"),
+        (with_rare_class(|x| 2.5 * x + 4.0, |x| 60.0 * (-0.4 * x).exp()), "laws"),
+    ] {
+        let (result, classes) = discover(&rows, &[]);
+        assert_eq!((&result["classes"], &result["differ_in"]), (&json!(2), &json!(differ_in)));
+        let misplaced = classes.iter().enumerate().filter(|&(row, &class)| (class == 2) != (row % 300 == 0)).count();
+        assert!(misplaced <= 5, "{misplaced}");
+        assert!(result["profiles"][1]["rule"].is_string());
+    }
+}
+
+#[test]
+fn heavy_tails_wild_rows_and_a_law_that_gives_out_make_no_rare_class() {
+    let cases: [fn(usize, &mut crate::Dice) -> [f64; 2]; 4] = [
+        |row, dice| {
+            let x = dice.between(1.0, 9.0);
+            [x, 2.5 * x * (1.0 + dice.normal() * if row % 50 == 0 { 0.1 } else { 0.01 })]
+        },
+        |_, dice| {
+            let x = dice.between(1.0, 9.0);
+            [x, 2.5 * x + 4.0 + 0.02 * dice.between(-1.57, 1.57).tan()]
+        },
+        |row, dice| {
+            let x = dice.between(1.0, 9.0);
+            [x, if row % 100 == 0 { dice.between(1.0, 30.0) } else { dice.measured(2.5 * x) }]
+        },
+        |_, dice| {
+            let x = dice.normal().exp();
+            [x, dice.measured(2.5 * x / (1.0 + (x / 18.0).powi(8)).powf(0.125))]
+        },
+    ];
+    for (place, case) in cases.into_iter().enumerate() {
+        let rows = table("x,y", 15_000, |row, dice| case(row, dice).map(|value| value.to_string()).join(","));
+        let (result, _) = discover(&rows, &["--effort", "3"]);
+        let adopted =
+            result["derivation"].as_array().unwrap().iter().any(|turn| turn["heuristic"] == "class-among-the-strays");
+        assert!(!adopted, "case {place}: {}", result["profiles"]);
+    }
+}

@@ -198,6 +198,13 @@ impl Mixture {
         self.background = (strays + 0.2) / (strays + size + 0.4);
     }
 
+    /// Takes its shares from the sizes of the classes among so many rows. The rest are strays.
+    pub fn set_shares(&mut self, sizes: &[usize], rows: usize) {
+        let followers: usize = sizes.iter().sum();
+        self.shares = sizes.iter().map(|&size| size as f64 / followers as f64).collect();
+        self.background = ((rows - followers) as f64 + 0.2) / (rows as f64 + 0.4);
+    }
+
     pub fn remove(&mut self, class: usize) {
         self.deviations.remove(class);
         let left = 1.0 - self.shares.remove(class);

@@ -11,7 +11,7 @@ mod sheets;
 pub use design::{Design, Shape};
 pub use mixture::{Chance, Misfit, Mixture, Weights, most_probable, price};
 pub use ranges::{Gate, find_ranges};
-pub use sheets::{find_sheets, one_sheet};
+pub use sheets::{densest_sheet, find_sheets, one_sheet};
 
 /// A division of the rows.
 #[derive(Clone)]

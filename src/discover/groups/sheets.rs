@@ -39,6 +39,25 @@ pub fn one_sheet(design: &Design) -> Option<f64> {
 
 /// The best division into two to `most` sheets, if any beats one. Each new sheet is the best of `draws` random ones.
 pub fn find_sheets(design: &Design, most: usize, draws: usize, random: &mut Random, stop: &Control) -> Option<Groups> {
+    let best = grow(design, most, draws, random, stop).filter(|best| best.curves.len() > 1)?;
+    Some(Groups { members: best.weights.members(&design.rows), gate: None, gain: best.gain })
+}
+
+/// Of the best division into one to `most` sheets, the one that has most rows for its thickness.
+pub fn densest_sheet(
+    design: &Design,
+    most: usize,
+    draws: usize,
+    random: &mut Random,
+    stop: &Control,
+) -> Option<Groups> {
+    let best = grow(design, most, draws, random, stop)?;
+    let density = |sheet: usize| best.size(sheet) / best.mixture.deviations[sheet];
+    let sheet = (0..best.curves.len()).max_by(|&a, &b| density(a).total_cmp(&density(b)))?;
+    Some(Groups { members: vec![best.weights.members(&design.rows).swap_remove(sheet)], gate: None, gain: best.gain })
+}
+
+fn grow(design: &Design, most: usize, draws: usize, random: &mut Random, stop: &Control) -> Option<Sheets> {
     let single = Sheets::single(design)?;
     let (mut latest, mut peak, mut best) = (single.clone(), single.gain, single);
     let mut failures = 0;
@@ -64,7 +83,7 @@ pub fn find_sheets(design: &Design, most: usize, draws: usize, random: &mut Rand
             best = stack.or_better(best, design);
         }
     }
-    (best.curves.len() > 1).then(|| Groups { members: best.weights.members(&design.rows), gate: None, gain: best.gain })
+    Some(best)
 }
 
 impl Sheets {

@@ -125,7 +125,8 @@ impl Search<'_> {
         let rules = agenda.rules();
         let engine = |name: &str| match rules.iter().find(|own| own.0.text().name == name).map(|own| own.0.action()) {
             Some(
-                "find-laws" | "find-short-laws" | "find-trends" | "find-shared-law" | "find-separate-laws" | "refit",
+                "find-laws" | "find-short-laws" | "find-trends" | "find-shared-law" | "find-separate-laws" | "refit"
+                | "adopt",
             ) => "laws",
             Some(action) if rows::VOCABULARY.actions.iter().any(|own| own.name == action) => "concepts",
             _ => "classes",

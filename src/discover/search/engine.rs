@@ -3,17 +3,14 @@
 use std::time::Instant;
 
 use super::frames::{AccountFrame, ClusteringFrame, GroupingFrame, NoteFrame, OutcomeFrame};
-use super::{MARGIN, MOST_SCATTER, Search, Stage};
+use super::{MARGIN, Search, Stage};
 use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Stop, Task};
-use crate::discover::account::Account;
-use crate::discover::curve::Curve;
 use crate::discover::groups::{Design, Gate, Groups, Shape, find_ranges, find_sheets, one_sheet};
-use crate::discover::handover::{Clusters, Handover, goes_by_class};
-use crate::discover::marginal::Marginal;
+use crate::discover::handover::{Clusters, Handover};
 use crate::discover::words::{self, Description};
-use crate::discover::{Trend, USUAL_EFFORT, doubts};
+use crate::discover::{Trend, USUAL_EFFORT};
 use crate::frames::Frames;
-use crate::laws::{Findings, Law};
+use crate::laws::Findings;
 use crate::text::counted;
 use crate::{Error, Result};
 
@@ -44,6 +41,7 @@ impl Engine for Search<'_> {
             "find-sheets" | "find-ranges" => Ok(self.divide(task, context)),
             "find-laws" | "find-short-laws" => self.find_laws(task, context),
             "find-shared-law" | "find-separate-laws" | "refit" => self.account_for(task, context),
+            "adopt" => self.adopt(task, context),
             "cluster" => Ok(self.cluster(task, context)),
             _ => Ok(Some(Done { finding: self.put_in_words(task, context), work: 1000 })),
         };
@@ -66,7 +64,12 @@ impl Engine for Search<'_> {
             }
             Finding::Account(stopped, account) => {
                 self.note(stopped);
-                account.map(|account| board.add(*account, 1000.0, &[]));
+                let Some(account) = account else { return };
+                board.add(*account, 1000.0, &[]);
+                if self.stage == Stage::Adopt {
+                    self.clustering = None;
+                    self.post_strays(board);
+                }
             }
             Finding::Clusters(clusters) => {
                 let Clusters { found, weights, .. } = *clusters;
@@ -132,9 +135,9 @@ impl Search<'_> {
     }
 
     /// A call with the task's slice of the budget.
-    fn slice(&self, task: &Task, context: Context<'_>) -> Handover<'_> {
+    pub(super) fn slice(&self, task: &Task, context: Context<'_>) -> Handover<'_> {
         let share = task.rule.setting("share");
-        let kept = RESERVE + if self.stage == Stage::Cluster { 0.0 } else { CLUSTERING_RESERVE };
+        let kept = RESERVE + if matches!(self.stage, Stage::Cluster | Stage::Adopt) { 0.0 } else { CLUSTERING_RESERVE };
         let effort = match self.effort {
             Some(all) => Some((share * all).min((1.0 - kept) * all - self.spent as f64 / 1e6).max(1e-3)),
             None => (task.rule.setting("stretch") == 0.0).then_some(share * USUAL_EFFORT),
@@ -201,55 +204,9 @@ impl Search<'_> {
         };
         Ok(findings.map(|findings| {
             let (work, stopped) = (findings.work, findings.stopped);
-            let account = self.weigh(findings, &members, gate, is_shared, round);
+            let account = AccountFrame::weigh(self.sample, findings, &members, gate, is_shared, round);
             Done { finding: Finding::Account(stopped, account.map(Box::new)), work }
         }))
-    }
-
-    fn weigh(
-        &self,
-        findings: Findings,
-        members: &[Vec<usize>],
-        gate: Option<Gate>,
-        is_shared: bool,
-        round: usize,
-    ) -> Option<AccountFrame> {
-        let (sample, laws) = (self.sample, &findings.laws);
-        let own =
-            laws.iter().filter(|law| !is_shared || goes_by_class(law)).take(if is_shared { 1 } else { laws.len() });
-        let curves: Vec<Curve> = own.map(|law| Curve::new(law, sample)).collect::<Option<_>>()?;
-        let spread = Marginal::new(sample, curves.first()?.outcome).spread;
-        let is_tight = |law: &Law| {
-            law.scatter.share < MOST_SCATTER
-                || law.scatter.relative.map_or(law.scatter.absolute < Some(MOST_SCATTER * spread), |share| {
-                    share * law.ranges[0].most.abs().max(law.ranges[0].least.abs()) < MOST_SCATTER * spread
-                })
-        };
-        // Classes that are nearly all levels are clumps of one column, which the clusterer finds.
-        let is_level =
-            |(law, rows): &(&Law, &Vec<usize>)| law.ranges.len() == 1 || doubts::only_steps(law, sample, rows);
-        let are_levels = 3 * laws.iter().zip(members).filter(is_level).count() > 2 * laws.len();
-        let is_sound = |(law, rows): (&Law, &Vec<usize>)| is_tight(law) && !doubts::is_makeshift(law, sample, rows);
-        let stand_alone = !are_levels && laws.iter().zip(members).all(is_sound);
-        let is_hollow = |law: &Law| goes_by_class(law) && doubts::rests_on_groups(law, sample, members);
-        let is_lawful = if is_shared { !laws.iter().any(is_hollow) } else { stand_alone };
-        if !is_lawful {
-            return None;
-        }
-        let account = Account::weigh(sample, curves, members, gate);
-
-        let mut fitted_as = vec![None; sample.table.rows];
-        members.iter().enumerate().for_each(|(class, rows)| rows.iter().for_each(|&row| fitted_as[row] = Some(class)));
-        let now = account.weights(sample, &sample.rows);
-        let has_moved =
-            |&(place, &row): &(usize, &usize)| now.follows(place).then(|| now.class(place)) != fitted_as[row];
-        let unsampled = if round == 0 { sample.table.rows - sample.rows.len() } else { 0 };
-        let moved = match account.needless {
-            Some(_) if account.gate.is_some() => 0,
-            Some(class) => members[class].len(),
-            None => sample.rows.iter().enumerate().filter(has_moved).count() + unsampled,
-        };
-        Some(AccountFrame { account, findings, round, moved })
     }
 
     fn cluster(&self, task: &Task, context: Context<'_>) -> Option<Done<Finding>> {
@@ -272,7 +229,9 @@ impl Search<'_> {
         }
         let laws = best.map(|own| (&own.account, &own.findings.laws[..]));
         let (barred, spare) = (self.matches.as_ref().map(|own| &*own.column), task.rule.setting("spare-leaves"));
-        let description = self.classes().and_then(|own| words::describe(sample, own, laws, barred, spare as usize));
+        let description = self.classes().and_then(|own| {
+            words::describe(&sample.with_rare(&own.members(&self.all_rows())), own, laws, barred, spare as usize)
+        });
         description.map_or(Finding::Nothing, Finding::Description)
     }
 }

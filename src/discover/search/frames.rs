@@ -38,6 +38,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         Kind { name: "grouping", measures: &["rank", "groups", "ranges"], texts: &["name"] },
         Kind { name: "account", measures: &["moved", "round", "own-laws", "ranges"], texts: &[] },
         Kind { name: "clustering", measures: &["classes"], texts: &[] },
+        Kind { name: "strays", measures: &["rows", "adopted"], texts: &[] },
         Kind { name: "verdict", measures: &["classes", "ranges"], texts: &[] },
     ],
     actions: &[
@@ -68,6 +69,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         Action { name: "find-separate-laws", on: &["grouping"], settings: SLICE },
         Action { name: "refit", on: &["account"], settings: SLICE },
         Action { name: "cluster", on: &["table"], settings: SLICE },
+        Action { name: "adopt", on: &["strays"], settings: SLICE },
         Action {
             name: "grow-tree",
             on: &["verdict"],
@@ -187,6 +189,8 @@ pub struct AccountFrame {
     pub round: usize,
     /// The rows whose class by the laws is not the one that the laws were fitted with.
     pub moved: usize,
+    /// How many of its classes were too rare for the sample, and were found among the strays.
+    pub adopted: usize,
 }
 
 impl Body for AccountFrame {
@@ -227,6 +231,33 @@ impl Body for ClusteringFrame {
 
     fn title(&self) -> String {
         counted(self.0.report.classes, "class")
+    }
+}
+
+/// The rows of a long table that follow none of the laws that stand.
+pub struct StraysFrame {
+    /// The account of the other rows.
+    pub account: Account,
+    pub rows: usize,
+    /// How many classes have already been found among strays.
+    pub adopted: usize,
+}
+
+impl Body for StraysFrame {
+    fn kind(&self) -> &'static str {
+        "strays"
+    }
+
+    fn slot(&self, name: &str) -> Option<Slot> {
+        Some(match name {
+            "rows" => self.rows.into(),
+            "adopted" => self.adopted.into(),
+            _ => return None,
+        })
+    }
+
+    fn title(&self) -> String {
+        format!("{} left over", counted(self.rows, "row"))
     }
 }
 

@@ -3,7 +3,9 @@
 mod conclude;
 mod engine;
 mod frames;
+mod rare;
 mod undivided;
+mod weigh;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -48,12 +50,14 @@ pub enum Stage {
     Check,
     /// Classes in the columns themselves.
     Cluster,
+    /// Classes that are too rare for the sample.
+    Adopt,
     /// Rules and trends.
     Describe,
 }
 
 impl Stage {
-    pub const ALL: [Self; 5] = [Self::Survey, Self::Weigh, Self::Check, Self::Cluster, Self::Describe];
+    pub const ALL: [Self; 6] = [Self::Survey, Self::Weigh, Self::Check, Self::Cluster, Self::Adopt, Self::Describe];
 }
 
 /// The engine.
@@ -133,6 +137,7 @@ impl<'a> Search<'a> {
                 let standing = self.standing(board.frames());
                 board.update(self.table, |table| *table = standing);
             }
+            Stage::Adopt => self.post_strays(board),
             Stage::Describe => {
                 let best = self.best(board.frames());
                 let has_ranges = best.is_some_and(|(_, own)| own.account.gate.is_some());
@@ -262,20 +267,13 @@ impl<'a> Search<'a> {
             && account.gain > smooth.max(self.formula_to_beat(account.outcome())) + MARGIN
     }
 
-    /// The best classes with laws, if any stand. A refit is preferred to what it came from.
+    /// The best classes with laws, if any stand. A refit is preferred to what it came from, and so is an account
+    /// with a rare class more, which has had tests of its own.
     fn best<'f>(&self, frames: &'f Frames) -> Option<(FrameId, &'f AccountFrame)> {
         let merit = |own: &AccountFrame| own.account.gain + self.bonus(own.account.outcome()) + 3.0 * own.round as f64;
         frames
             .all::<AccountFrame>()
-            .filter(|(_, own)| self.stands(own))
-            .max_by(|a, b| merit(a.1).total_cmp(&merit(b.1)))
-    }
-}
-
-impl AccountFrame {
-    /// Whether a law of the classes leaves a pattern in its residuals.
-    fn is_patterned(&self) -> bool {
-        let is_own = |law: &&crate::laws::Law| self.account.curves.len() > 1 || super::handover::goes_by_class(law);
-        self.findings.laws.iter().filter(is_own).any(|law| law.patterned)
+            .filter(|(_, own)| own.adopted > 0 || self.stands(own))
+            .max_by(|a, b| a.1.adopted.cmp(&b.1.adopted).then(merit(a.1).total_cmp(&merit(b.1))))
     }
 }

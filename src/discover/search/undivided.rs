@@ -27,7 +27,7 @@ pub struct Undivided {
 }
 
 impl Search<'_> {
-    fn weigh_whole(&self, law: &Law) -> Option<Account> {
+    pub(super) fn weigh_whole(&self, law: &Law) -> Option<Account> {
         Some(Account::whole(self.sample, Curve::new(law, self.sample)?))
     }
 
@@ -112,7 +112,14 @@ impl Search<'_> {
                 .push("The rows drift from each to the next, so the places where they linger are no classes.".into());
             return false;
         }
-        let (known, only_joins) = (findings.laws.len(), |law: &Law| doubts::only_joins_classes(law, sample, &classes));
+        // A formula need not pass through a class that is too rare to have counted in its search.
+        let common = Vec::from_iter(
+            classes
+                .iter()
+                .filter(|rows| 100 * rows.len() >= sample.rows.len() || sample.rows.len() == sample.table.rows)
+                .cloned(),
+        );
+        let (known, only_joins) = (findings.laws.len(), |law: &Law| doubts::only_joins_classes(law, sample, &common));
         // A few broad clumps always lie near the multiples of some unit.
         findings.laws.retain(|law| law.whole_numbers.is_empty() || law.scatter.share < MOST_SCATTER);
         findings.laws.retain(|law| self.target.is_some() || law.scatter.share < LOOSE || !only_joins(law));
