@@ -10,6 +10,8 @@ use crate::agenda::Control;
 
 /// Residuals below this share of the value are the rounding of arithmetic.
 const FINEST: f64 = 1e-12;
+/// The nats that it takes to say that errors have heavy tails.
+const HEAVY_TAILS: f64 = 3.0;
 const ITERATIONS: usize = 12;
 const LEAST_ROWS: usize = 3;
 /// The rows that one thread weighs at a time.
@@ -34,9 +36,12 @@ pub struct Account {
 }
 
 impl Account {
-    /// One law for all the rows.
+    /// One law for all the rows. Its errors may be Cauchy's, or parallel classes would gain by slicing their tails.
     pub fn whole(sample: &Sample, curve: Curve) -> Self {
-        Self::weigh(sample, vec![curve], std::slice::from_ref(&sample.rows), None)
+        let own = Self::weigh(sample, vec![curve], std::slice::from_ref(&sample.rows), None);
+        let (misfits, chance) = own.misfits(sample, &sample.rows);
+        let saved = (own.mixture.fit_with_heavy_tails(&misfits[0], &chance) - HEAVY_TAILS - own.fit).max(0.0);
+        Self { fit: own.fit + saved, gain: own.gain + saved, ..own }
     }
 
     /// EM over the residuals of laws that were fitted to `members`. They all give the same column.

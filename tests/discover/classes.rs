@@ -151,7 +151,7 @@ fn a_class_that_is_too_rare_for_the_sample_is_found_among_the_strays() {
 }
 
 #[test]
-fn heavy_tails_wild_rows_and_a_law_that_gives_out_make_no_rare_class() {
+fn heavy_tails_wild_rows_and_a_law_that_gives_out_make_no_class() {
     let cases: [fn(usize, &mut crate::Dice) -> [f64; 2]; 4] = [
         |row, dice| {
             let x = dice.between(1.0, 9.0);
@@ -173,8 +173,8 @@ fn heavy_tails_wild_rows_and_a_law_that_gives_out_make_no_rare_class() {
     for (place, case) in cases.into_iter().enumerate() {
         let rows = table("x,y", 15_000, |row, dice| case(row, dice).map(|value| value.to_string()).join(","));
         let (result, _) = discover(&rows, &["--effort", "3"]);
-        let adopted =
-            result["derivation"].as_array().unwrap().iter().any(|turn| turn["heuristic"] == "class-among-the-strays");
-        assert!(!adopted, "case {place}: {}", result["profiles"]);
+        // Where the last law gives out, a second range would be a fair account.
+        assert!(place == 3 || result["classes"] == 1, "case {place}: {}", result["profiles"]);
+        assert!(!result["derivation"].to_string().contains("class-among-the-strays"), "case {place}");
     }
 }

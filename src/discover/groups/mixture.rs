@@ -19,6 +19,14 @@ pub struct Misfit {
     pub slopes: Vec<f64>,
 }
 
+impl Misfit {
+    /// The likelihood of a row under errors of this shape and width, over chance's.
+    fn ratio(&self, shape: impl Fn(f64) -> f64, width: f64, chance: &Chance, row: usize) -> f64 {
+        let density = shape(self.residuals[row] / width) / width * self.slopes[row];
+        (if density > chance.ceiling { chance.ceiling } else { density }) / chance.densities[row]
+    }
+}
+
 impl FromIterator<(f64, f64)> for Misfit {
     fn from_iter<T: IntoIterator<Item = (f64, f64)>>(rows: T) -> Self {
         let (residuals, slopes) = rows.into_iter().unzip();
@@ -121,6 +129,10 @@ fn student(z: f64) -> f64 {
     0.375 / (base * base * base.sqrt())
 }
 
+fn cauchy(z: f64) -> f64 {
+    std::f64::consts::FRAC_1_PI / (1.0 + z * z)
+}
+
 /// What a row at `z` deviations counts for in a fit with those errors.
 pub fn pull(z: f64) -> f64 {
     5.0 / (4.0 + z * z)
@@ -142,9 +154,17 @@ impl Mixture {
 
     /// The likelihood of a row under one curve, over chance's.
     fn ratio(&self, class: usize, misfit: &Misfit, chance: &Chance, row: usize) -> f64 {
-        let deviation = self.deviations[class];
-        let density = student(misfit.residuals[row] / deviation) / deviation * misfit.slopes[row];
-        (if density > chance.ceiling { chance.ceiling } else { density }) / chance.densities[row]
+        misfit.ratio(student, self.deviations[class], chance, row)
+    }
+
+    /// The nats that its first curve saves over chance with Cauchy's errors, of the best width, and few strays.
+    pub fn fit_with_heavy_tails(&self, misfit: &Misfit, chance: &Chance) -> f64 {
+        const BACKGROUND: f64 = 0.005;
+        let fit = |width: f64| {
+            let ratios = (0..misfit.residuals.len()).map(|row| misfit.ratio(cauchy, width, chance, row));
+            ratios.filter(|ratio| !ratio.is_nan()).map(|ratio| ((1.0 - BACKGROUND) * ratio + BACKGROUND).ln()).sum()
+        };
+        [0.4, 0.5, 0.63, 0.8, 1.0].map(|share| fit(share * self.deviations[0])).into_iter().fold(f64::MIN, f64::max)
     }
 
     /// The log likelihood of a row that follows one curve or is a stray.
