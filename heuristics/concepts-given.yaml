@@ -1,4 +1,4 @@
-# What the explorer starts from. docs/explore.md describes the language of the definitions.
+# What the explorer starts from. docs/explore-rules.md describes the language of the definitions.
 engine: concepts
 given:
   atoms: [x, y, z]

@@ -1,5 +1,5 @@
 # The explorer's heuristics. A rule's worth sets how soon its tasks run, and what its step adds to a definition's
-# length. docs/explore.md lists the measures and the actions.
+# length. docs/explore-rules.md lists the measures and the actions.
 engine: concepts
 rules:
   # From bags to something simpler.

@@ -1,4 +1,4 @@
-//! The words that the explorer's rules may use. `docs/explore.md` says what each means.
+//! The words that the explorer's rules may use. `docs/explore-rules.md` says what each means.
 
 use crate::heuristics::{Action, Kind, Setting, Vocabulary};
 

@@ -39,7 +39,7 @@ fn without_the_first_rule_there_are_no_numbers() {
 
 #[test]
 fn the_manual_s_example_casts_out_nines() {
-    let manual = include_str!("../../docs/explore.md");
+    let manual = include_str!("../../docs/explore-rules.md");
     let example = manual.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
     let result = explore(1500, &["--heuristics", &folder(RULES, example).path("rules")]);
     assert_eq!(stated(&result, "n mod 9 = digit_sum(n) mod 9").unwrap()["checked"], 100_000);
