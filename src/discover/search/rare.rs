@@ -31,6 +31,8 @@ const FLANKS: std::ops::Range<f64> = 3.0..6.0;
 const CLEAR: f64 = 9.0;
 /// How many times as many rows the core must hold as the flanks.
 const LEAST_CONTRAST: usize = 4;
+/// How many times as many rows as the rarest any class has in the first fit.
+const MOST_OUTNUMBERED: usize = 20;
 /// The most classes that each get a law of their own.
 const MOST_SEPARATE: usize = 6;
 
@@ -48,7 +50,13 @@ impl Search<'_> {
         let Some((parent, account, laws, adopted)) = standing else { return };
         let fitted: usize = laws.iter().take(account.curves.len()).map(|law| law.scatter.rows).sum();
         if self.sample.rows.len() < self.sample.table.rows && account.gate.is_none() {
-            let rows = self.sample.table.rows.saturating_sub(fitted);
+            let all = self.sample.table.rows;
+            // With a rare class, the laws may have been fitted to only some of their rows.
+            let rows = if adopted > 0 {
+                (account.mixture.background * all as f64) as usize
+            } else {
+                all.saturating_sub(fitted)
+            };
             board.add(StraysFrame { account, rows, adopted }, 1000.0, &[parent]);
         }
     }
@@ -158,32 +166,41 @@ impl Attempt<'_> {
 
     /// The laws of these classes, which were drawn from so many `scanned` rows: one law if they can share it.
     fn account_for(&mut self, members: Vec<Vec<usize>>, scanned: usize) -> Result<Option<AccountFrame>> {
-        let mut firsts = Vec::new();
+        // The law finder may set a very small group aside, so at first it is shown only some rows of the large ones.
+        let (mut firsts, most) = (Vec::new(), MOST_OUTNUMBERED * members.iter().map(Vec::len).min().unwrap_or(0));
         for is_shared in [true, false] {
             let is_possible = if is_shared { self.known.curves.len() == 1 } else { members.len() <= MOST_SEPARATE };
-            firsts.extend(if is_possible { self.fit(members.clone(), scanned, is_shared)? } else { None });
+            firsts.extend(if is_possible { self.fit(members.clone(), scanned, is_shared, most)? } else { None });
         }
         let merit = |own: &AccountFrame| own.account.gain + MARGIN * f64::from(own.account.curves.len() == 1);
         let Some(first) = firsts.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) else { return Ok(None) };
         // These laws place every row of the table, and are then fitted to them all.
         let sample = self.search.sample;
-        let Some(members) = first.account.members(sample, &self.handover.control) else { return Ok(None) };
-        self.fit(members, sample.table.rows, first.account.curves.len() == 1)
+        let Some(members) = first.account.members(sample, &self.handover.control) else { return Ok(Some(first)) };
+        Ok(self.fit(members, sample.table.rows, first.account.curves.len() == 1, usize::MAX)?.or(Some(first)))
     }
 
-    fn fit(&mut self, mut members: Vec<Vec<usize>>, scanned: usize, is_shared: bool) -> Result<Option<AccountFrame>> {
+    /// The account of laws that are fitted to at most `most` rows of each class.
+    fn fit(
+        &mut self,
+        mut members: Vec<Vec<usize>>,
+        scanned: usize,
+        is_shared: bool,
+        most: usize,
+    ) -> Result<Option<AccountFrame>> {
         if members.iter().any(Vec::is_empty) || self.handover.control.halted().is_some() {
             return Ok(None);
         }
         members.sort_by_key(|rows| (std::cmp::Reverse(rows.len()), rows[0]));
+        let shown = Vec::from_iter(members.iter().map(|rows| some_of(rows, most)));
         let findings = match is_shared {
-            true => Some(self.handover.shared_laws(&members)?),
-            false => self.handover.separate_laws(&members, self.known.outcome())?,
+            true => Some(self.handover.shared_laws(&shown)?),
+            false => self.handover.separate_laws(&shown, self.known.outcome())?,
         };
         let Some(findings) = findings else { return Ok(None) };
         (self.work, self.stopped) = (self.work + findings.work, findings.stopped);
         let sample = self.search.sample.with_rare(&members);
-        let found = AccountFrame::weigh(&sample, findings, &members, None, is_shared, 1);
+        let found = AccountFrame::weigh(&sample, findings, &shown, None, is_shared, 1);
         Ok(found.filter(|own| own.account.needless.is_none() && !own.is_patterned()).map(|mut own| {
             // That sample has too many of the rare rows to tell their share.
             own.account.mixture.set_shares(&Vec::from_iter(members.iter().map(Vec::len)), scanned);
