@@ -130,7 +130,7 @@ rules:
     if: [is-plain, inputs > 0, inputs < 4, rows >= 10]
     do: fit-bump
     worth: 560
-    because: "{name} may peak or step somewhere, so fit a curve there"
+    because: "{name} may peak, step or level off somewhere, so fit a curve there"
 
   - name: slopes
     on: aim

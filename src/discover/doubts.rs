@@ -18,13 +18,9 @@ const MOST_LEFT_BY_STEPS: f64 = 0.7;
 /// A gap of this many typical misses parts two clumps, each of which has some rows.
 const GAP: f64 = 5.0;
 const LEAST_CLUMP: usize = 4;
-/// The distinct points that a law needs for each constant and mention, where its rows repeat.
-const POINTS_FOR_A_PART: usize = 4;
 /// The most mentions in a short formula.
 const SHORT: usize = 3;
-/// A long formula must scatter this many times less than a short one.
-const LEAST_IMPROVEMENT: f64 = 2.0;
-/// The same for an approximation, against any shorter one.
+/// An approximation must scatter this many times less than any shorter one.
 const LEAST_TREND_IMPROVEMENT: f64 = 1.3;
 /// An approximation that leaves more of its column's spread is better told as a trend.
 const MOST_TREND_SCATTER: f64 = 0.7;
@@ -111,17 +107,6 @@ pub fn only_steps(law: &Law, sample: &Sample, rows: &[usize]) -> bool {
     test() == Some(true)
 }
 
-/// If a law's rows are a few points over and over, as when a subject's weight stands beside each of its readings, and
-/// the law has more parts than so few can vouch for, the size that would do.
-pub fn overfitted_from(law: &Law, sample: &Sample, rows: &[usize]) -> Option<usize> {
-    let curve = Curve::new(law, sample).filter(|_| !law.exact && law.formula_constants.is_empty())?;
-    let point = |row: usize| curve.columns().map(|column| sample.values(column)[row].to_bits()).collect::<Vec<_>>();
-    let (points, inputs) = (thinned(rows, sample).map(point).collect::<BTreeSet<_>>().len(), law.ranges.len() - 1);
-    let parts = law.fitted.len() + curve.mentions();
-    let is_few = 2 * points <= thinned(rows, sample).count() && points < POINTS_FOR_A_PART * parts;
-    (is_few && curve.plainness() == Plainness::Other).then_some(inputs)
-}
-
 /// Whether the law of some rows is too doubtful a thing to divide a table for: it is long, has a constant that the rows
 /// do not fix, bends a count of batches to fit them, or runs through too few settings of its one input.
 pub fn is_makeshift(law: &Law, sample: &Sample, rows: &[usize]) -> bool {
@@ -151,17 +136,10 @@ pub fn parts_classes(law: &Law, sample: &Sample, members: &[Vec<usize>]) -> bool
     Grouped::new(law, sample, members).and_then(|own| own.against_shifts()) > Some(LEAST_PARTING)
 }
 
-/// Its own size, and the least size at which a formula scatters by less than `factor` times as much.
-fn sizes(law: &Law, factor: f64) -> Option<(usize, usize)> {
-    let own = law.by_size.iter().find(|own| own.bits_behind == 0.0)?;
-    Some((own.size, law.by_size.iter().find(|other| other.scatter < factor * own.scatter)?.size))
-}
-
-/// If a law is one of many long formulas that do little better than a short one, as where all the columns grow
-/// together, the size of the short one.
-pub fn padded_from(law: &Law) -> Option<usize> {
-    let (size, least) = sizes(law, LEAST_IMPROVEMENT).filter(|_| !law.exact)?;
-    (size > SHORT && least <= SHORT && (!law.rivals.is_empty() || size > 2 * SHORT)).then_some(least)
+/// Whether the law finder chose a short law over a long one that is closer, as it does where all the columns grow together.
+pub fn is_abridged(law: &Law) -> bool {
+    let is_short = law.by_size.iter().any(|own| own.bits_behind == 0.0 && own.size <= SHORT);
+    !law.exact && is_short && law.by_size.iter().any(|own| own.bits_behind < 0.0 && own.size > SHORT)
 }
 
 /// Whether an approximation says little, or has more parts than its rows can vouch for.
@@ -169,7 +147,9 @@ pub fn is_contrived(trend: &Law, sample: &Sample) -> bool {
     let inputs = trend.ranges.len().saturating_sub(1);
     // There is one sum of some columns, where there are many products of their powers.
     let is_linear = Curve::new(trend, sample).is_some_and(|own| own.is_linear());
-    let has_idle_parts = sizes(trend, LEAST_TREND_IMPROVEMENT).is_some_and(|(size, least)| least < size);
+    let has_idle_parts = trend.by_size.iter().find(|own| own.bits_behind == 0.0).is_some_and(|own| {
+        trend.by_size.iter().any(|other| other.size < own.size && other.scatter < LEAST_TREND_IMPROVEMENT * own.scatter)
+    });
     (inputs > 0 && (has_idle_parts || trend.scatter.share > MOST_TREND_SCATTER))
         || (inputs > 1 && !is_linear && trend.evidence < BITS_FOR_AN_INPUT * inputs as f64)
 }

@@ -21,6 +21,8 @@ pub struct Data<'a> {
     pub sample: Sample,
     pub names: Arc<[String]>,
     pub target: Option<usize>,
+    /// For each column, whether it is whole numbers in rising order, as years and the settings of a dial are.
+    pub are_settings: Vec<bool>,
     /// Each row's standard error, up to a common factor.
     pub bars: Option<Vec<f64>>,
     pub prices: Prices,
@@ -35,6 +37,12 @@ pub struct Data<'a> {
 fn varies(numbers: &Numbers) -> bool {
     let mut known = numbers.values.iter().filter(|value| !value.is_nan());
     known.next().is_some_and(|first| known.any(|value| value != first))
+}
+
+/// Whether a column numbers subjects or batches: it starts at 0 or 1, goes up by one at a time, and gets to a third number.
+fn counts_batches(values: &[f64]) -> bool {
+    matches!(values, [first @ (0.0 | 1.0), .., last] if last - first >= 2.0)
+        && values.windows(2).all(|pair| [0.0, 1.0].contains(&(pair[1] - pair[0])))
 }
 
 impl<'a> Data<'a> {
@@ -87,6 +95,10 @@ impl<'a> Data<'a> {
             names: Arc::default(),
             // A target that never varies has no place, and so no search.
             target: target.map(|target| sample.numbers.iter().position(|&place| place == target).unwrap_or(usize::MAX)),
+            are_settings: columns()
+                .filter_map(Column::numbers)
+                .map(|own| own.step >= 1.0 && own.values.is_sorted())
+                .collect(),
             bars,
             prices: Prices::new(columns().map(|column| column.unit.as_ref()?.dimension()).collect(), zeros),
             grammar: Grammar::new(settings.operators.as_deref(), settings.max_size)?,
@@ -194,14 +206,15 @@ impl<'a> Data<'a> {
         (column, column.labels().expect("the sample holds label columns"))
     }
 
-    /// The columns to be explained. Row numbers and dates explain at most, and are not explained.
+    /// The columns to be explained. Numbers of rows or batches, and dates, explain at most, and are not explained.
     pub fn targets(&self) -> Vec<usize> {
+        let is_measured = |column: usize| {
+            !self.column(column).identifies
+                && self.sample.starts[column] == 0.0
+                && !counts_batches(&self.numbers(column).values)
+        };
         (0..self.names.len())
-            .filter(|&column| {
-                self.target.map_or(!self.column(column).identifies && self.sample.starts[column] == 0.0, |target| {
-                    target == column
-                })
-            })
+            .filter(|&column| self.target.map_or_else(|| is_measured(column), |target| target == column))
             .collect()
     }
 

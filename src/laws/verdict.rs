@@ -5,9 +5,12 @@ use super::search::{Search, Target};
 
 /// By how many bits a law must beat "these columns are unrelated". The formula's own length has paid for the size of
 /// the search already, so this is the margin for luck. `docs/laws-figures.md` has its calibration on tables of noise.
-const LEAST_EVIDENCE: f64 = 10.0;
-/// With no target, the most scatter that a law may have, as a share of its column's own spread.
-const MOST_SCATTER: f64 = 0.2;
+pub const LEAST_EVIDENCE: f64 = 10.0;
+/// The most scatter that a law may have, as a share of its column's own spread, unless it has a target and leaves
+/// only noise.
+pub const MOST_SCATTER: f64 = 0.2;
+/// The odds, in bits, against the errors lying in a column that seems to have been set and not measured.
+const SETTING_BITS: f64 = 12.0;
 
 /// Where either column might be the noisy one, rows count as no more than this in the choice of a form.
 pub const MOST_SYMMETRIC_TRUST: f64 = 150.0;
@@ -47,7 +50,10 @@ pub fn dependants<T: AsRef<Scored>>(formulas: &[T], column: usize) -> Vec<usize>
 /// together they are one description of the table.
 pub fn independent<T: AsRef<Scored>>(search: &Search, mut best: impl FnMut(&Target, &[usize]) -> Option<T>) -> Vec<T> {
     // Among exact laws the bits saved say only how a column is spread, so the shortest goes first.
-    let merit = |scored: &Scored| if scored.residuals.is_exact { 1e9 - scored.size } else { evidence(search, scored) };
+    let merit = |scored: &Scored| match scored.residuals.is_exact {
+        true => 1e9 - scored.size,
+        false => evidence(search, scored) - SETTING_BITS * f64::from(search.data.are_settings[scored.target]),
+    };
     let counts_rows =
         |scored: &Scored| scored.formula.columns().iter().any(|&column| search.data.column(column).identifies);
     let mut waiting: Vec<T> = search.targets.values().filter_map(|target| best(target, &[])).collect();

@@ -57,12 +57,17 @@ fn error_bars_weigh_the_rows() {
 
 #[test]
 fn a_wrong_or_unknown_unit_hides_no_law() {
-    for header in ["m [kg],v [m/s],E [J]", "m [s],v [K],E [J]", "m [blorp],v [m/s],E"] {
+    // Under the wrong units the half has a dimension, and so no claim to be exact.
+    for (header, expected) in [
+        ("m [kg],v [m/s],E [J]", "E = m·v²/2"),
+        ("m [s],v [K],E [J]", "E = #·m·v²"),
+        ("m [blorp],v [m/s],E", "E = m·v²/2"),
+    ] {
         let table = simulate(header, 60, 4, |draw| {
             let [m, v] = [(); 2].map(|()| draw.within(1.0, 9.0));
             [m, v, draw.noisy(0.5 * m * v * v, 0.01)]
         });
-        assert_eq!(form(&laws(&table, &["--target", "E"])["laws"][0]), "E = m·v²/2", "{header}");
+        assert_eq!(form(&laws(&table, &["--target", "E"])["laws"][0]), expected, "{header}");
     }
 }
 

@@ -67,12 +67,29 @@ fn kilograms_do_not_equal_grams() {
 }
 
 #[test]
-fn copies_of_a_row_pay_for_no_further_terms() {
-    let subjects = simulate("weight,dose", 12, 5, |draw| {
-        let weight = draw.within(54.0, 87.0);
-        [weight, draw.noisy(320.0 / weight, 0.015)]
+fn a_kink_between_two_laws_is_no_steep_switch() {
+    let table = simulate("f,V", 150, 6, |draw| {
+        let f = draw.within(3.0, 12.0);
+        [f, (0.414 * f - 2.3).max(0.0) + draw.noisy(0.02, 1.0) - 0.02]
     });
-    let (header, rows) = subjects.split_once('\n').unwrap();
-    let law = |copies| form(&laws(&format!("{header}\n{}", rows.repeat(copies)), &["--target", "dose"])["laws"][0]);
-    assert_eq!([law(1), law(11)], ["dose = #/weight"; 2]);
+    let stated = form(&laws(&table, &["--target", "V"])["laws"][0]);
+    assert!(stated == "no law" || !stated.contains(['⁶', '⁷', '⁸', '⁹', '¹', '^']), "{stated}");
+}
+
+#[test]
+fn readings_converted_from_another_unit_are_a_note() {
+    let table = simulate("wind", 60, 7, |draw| [(draw.within(3.0, 36.0).round() * 11.508).round() / 10.0]);
+    let found = laws(&table, &[]);
+    assert_eq!(found["laws"], serde_json::json!([]));
+    assert!(found["notes"][0].as_str().unwrap().starts_with("wind comes in steps of 1.15"), "{}", found["notes"]);
+}
+
+#[test]
+fn a_step_is_no_gentle_curve() {
+    let table = simulate("a,b,y", 60, 8, |draw| {
+        let [a, b] = [(); 2].map(|()| draw.within(1.0, 5.0));
+        [a, b, f64::from(a > 3.0)]
+    });
+    let law = &laws(&table, &["--target", "y"])["laws"][0];
+    assert!(law["scatter"]["share"].as_f64().is_none_or(|share| share < 0.2), "{}", law["text"]);
 }

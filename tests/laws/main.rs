@@ -4,6 +4,8 @@
 mod common;
 
 mod advice;
+mod constants;
+mod dependent;
 mod lookalikes;
 mod measured;
 mod running;
@@ -44,6 +46,15 @@ fn simulate<const N: usize>(
         writeln!(text, "{}", cells.join(",")).unwrap();
     }
     text
+}
+
+/// A table of `x` and `y`, with a column `kind`. `kind` gives each row's label, and a factor for its `y`.
+fn labelled(table: &str, kind: impl Fn(usize) -> (&'static str, f64)) -> String {
+    let line = |(row, line): (usize, &str)| {
+        let ((x, y), (label, factor)) = (line.split_once(',').unwrap(), kind(row));
+        format!("{label},{x},{}\n", y.parse::<f64>().unwrap() * factor)
+    };
+    "kind,x,y\n".to_owned() + &table.lines().skip(1).enumerate().map(line).collect::<String>()
 }
 
 /// The JSON for a table with this content.

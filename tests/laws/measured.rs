@@ -53,9 +53,14 @@ fn a_constant_has_its_error_and_its_unit() {
 #[test]
 fn each_primary_has_its_own_constant() {
     let law = &laws("orbits", &[])[0];
-    assert_eq!(form(law), "distance³/period² = c");
+    assert_eq!(form(law), "period²/distance³ = c");
     assert_eq!(law["constants"]["c"]["by"], "primary");
-    assert_relative_eq!(law["constants"]["c"]["values"]["Jupiter"].as_f64().unwrap(), 2.396e16, max_relative = 3e-3);
+    assert_relative_eq!(
+        law["constants"]["c"]["values"]["Jupiter"].as_f64().unwrap(),
+        4.174e-17,
+        max_relative = 3e-3,
+        epsilon = 0.0
+    );
     assert!(law["set_aside"]["names"].as_array().unwrap().contains(&"Hyperion".into()));
 }
 

@@ -23,7 +23,7 @@ fn a_saved_law_predicts_new_rows_in_any_order_and_unit() {
 
     let wrong = |content: &str| refusal(&["predict", &scratch.path("out"), &scratch.file("wrong.csv", content)]);
     assert!(wrong("primary,distance [kg]\nSun,5.5\n").contains("is in kg"));
-    assert!(wrong("primary,distanse\nSun,5.5\n").contains("no column `period`"));
+    assert!(wrong("primary,distanse\nSun,5.5\n").contains("no column `distance`"));
 }
 
 #[test]

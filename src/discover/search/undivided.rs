@@ -10,13 +10,9 @@ use crate::discover::handover::goes_by_class;
 use crate::discover::{doubts, words};
 use crate::frames::FrameId;
 use crate::laws::{Findings, Law, Range};
-use crate::text::significant;
 
 /// A law that scatters by more than this share of its column's spread may be a line from one clump to the next.
 const LOOSE: f64 = 0.05;
-
-/// A column that is more multiples of one unit than this was only read to that unit.
-const MOST_MULTIPLES: i64 = 60;
 
 /// The laws so far, with the frame that notes them.
 pub struct Undivided {
@@ -73,16 +69,7 @@ impl Search<'_> {
         let (whole, classes) = ([sample.rows.clone()], self.classes().map(|own| own.sampled_members(&sample.rows)));
         // For a column that it is given, the law finder calls any trend a law.
         findings.laws.retain(|law| law.target.is_none() || law.scatter.share < MOST_SCATTER);
-        let is_resolution =
-            |law: &mut Law| law.whole_numbers.values().any(|[least, most]| most - least > MOST_MULTIPLES);
-        for law in findings.laws.extract_if(.., is_resolution) {
-            let (name, step) = (&law.ranges[0].name, significant(law.fitted[0].value, 4));
-            findings.notes.push(format!("{name} comes in steps of {step}, which may be the instrument's resolution."));
-        }
-        let shorter = |law: &Law| {
-            let stepped = doubts::only_steps(law, sample, &sample.rows).then_some(1);
-            stepped.or(doubts::padded_from(law)).or(doubts::overfitted_from(law, sample, &sample.rows))
-        };
+        let shorter = |law: &Law| doubts::only_steps(law, sample, &sample.rows).then_some(1);
         let short_size = findings.laws.iter().filter_map(shorter).max();
         findings.laws.retain(|law| shorter(law).is_none());
         let is_hollow = |law: &mut Law| {
@@ -139,8 +126,9 @@ impl Search<'_> {
     /// The laws that the clusterer can take as its own correlations: loose, flat, and of one column, or any that stand in
     /// for padded ones. Between them they may hide clumps, as the parts of an animal do that all grow with its size.
     fn is_mere_correlation(&self, law: &Law) -> bool {
-        let is_slight =
-            (law.scatter.share > LOOSE && law.ranges.len() == 2) || (self.short_size().is_some() && !law.exact);
+        let mut laws = self.undivided.iter().flat_map(|own| &own.findings.laws);
+        let are_short = self.short_size().is_some() || laws.any(doubts::is_abridged);
+        let is_slight = (law.scatter.share > LOOSE && law.ranges.len() == 2) || (are_short && !law.exact);
         is_slight && Curve::new(law, self.sample).is_some_and(|own| own.is_flat())
     }
 

@@ -10,6 +10,8 @@ use crate::laws::formula::{Base, Factor, Function, Sum};
 
 /// The longest cycle whose shape is compared with the wave's.
 const LONGEST_CYCLE: usize = 12;
+/// The span of phases over which a wave is seen to repeat.
+const REPEATING: f64 = 1.5 * TAU;
 
 /// One wave of a formula.
 struct Wave {
@@ -20,8 +22,9 @@ struct Wave {
     has_fitted_frequency: bool,
 }
 
-fn waves(formula: &Sum, rows: &Rows) -> impl Iterator<Item = Wave> {
-    let wave = |factor: &Factor| {
+/// Those that the rows follow for more than `least_span`.
+fn waves(formula: &Sum, rows: &Rows, least_span: f64) -> impl Iterator<Item = Wave> {
+    let wave = move |factor: &Factor| {
         let Base::Call(function @ (Function::Sin | Function::Cos | Function::Tan), inner) = &factor.base else {
             return None;
         };
@@ -33,7 +36,7 @@ fn waves(formula: &Sum, rows: &Rows) -> impl Iterator<Item = Wave> {
         distinct.dedup_by(|a, b| *a - *b < 1e-6);
         let has_fitted_frequency = inner.terms.iter().any(|term| term.coefficient.free && !term.factors.is_empty());
         let span = distinct.last()? - distinct[0];
-        (span > 1.5 * TAU).then_some(Wave { phases, distinct, has_fitted_frequency })
+        (span > least_span).then_some(Wave { phases, distinct, has_fitted_frequency })
     };
     formula.all_factors().filter_map(wave)
 }
@@ -79,7 +82,7 @@ impl Wave {
 /// The longest cycle that the formula could fit whatever its shape. Each wave brings a height, a phase and a frequency,
 /// and one that is bent by a function or a power brings more.
 fn longest_blind_cycle(formula: &Sum) -> usize {
-    let is_wave = |own: &&Factor| matches!(own.base, Base::Call(Function::Sin | Function::Cos | Function::Tan, _));
+    let is_wave = |own: &&Factor| matches!(own.base, Base::Call(function, _) if function.is_wave());
     let holds_wave = |own: &Factor| own.base.inner().is_some_and(|inner| inner.all_factors().any(|own| is_wave(&own)));
     let is_raised = |own: &Factor| own.needs_abs() || !(own.exponent.is(1.0) || own.exponent.is(2.0));
     let bends = |own: &Factor| {
@@ -92,7 +95,7 @@ fn longest_blind_cycle(formula: &Sum) -> usize {
 /// Whether the formula for the `recorded` values has a wave that the rows are too few in each cycle to show.
 pub fn is_aliased(formula: &Sum, rows: &Rows, recorded: &[f64]) -> bool {
     let longest = longest_blind_cycle(formula);
-    waves(formula, rows).any(|wave| {
+    waves(formula, rows, REPEATING).any(|wave| {
         wave.outruns_the_rows()
             || wave.cycle().is_some_and(|points| points <= longest)
             // The functions around a wave can make a short cycle out of a slower or an uneven one.
@@ -104,5 +107,17 @@ pub fn is_aliased(formula: &Sum, rows: &Rows, recorded: &[f64]) -> bool {
 /// place in the cycle.
 pub fn misses_its_cycle(formula: &Sum, rows: &Rows, recorded: &[f64]) -> bool {
     let fitted = || Tape::evaluate(formula, rows, rows.count());
-    waves(formula, rows).any(|wave| wave.has_cycle_behind(recorded, &fitted(), LONGEST_CYCLE, 0.2))
+    waves(formula, rows, REPEATING).any(|wave| wave.has_cycle_behind(recorded, &fitted(), LONGEST_CYCLE, 0.2))
+}
+
+/// Whether a wave only hands an offset to each of a few batches: it is seen at a few phases, far apart, that are no even
+/// division of its cycle, and each has several rows that the formula's other columns tell apart.
+pub fn hops_between_batches(formula: &Sum, rows: &Rows) -> bool {
+    let hops = |wave: Wave| {
+        let count = wave.distinct.len();
+        let step = (wave.distinct[count - 1] - wave.distinct[0]) / (count - 1) as f64;
+        let divides = |points: usize| (step * points as f64 / TAU - 1.0).abs() < 0.02;
+        count <= LONGEST_CYCLE && 3 * count <= rows.count() && step > TAU / 8.0 && !(3..=8).any(divides)
+    };
+    formula.columns().len() > 1 && waves(formula, rows, PI).any(hops)
 }

@@ -11,10 +11,11 @@ pub fn named(formula: &Sum, data: &Data) -> Sum {
     let mut names = ["c", "k", "b", "a"].into_iter().map(str::to_owned).chain((1..).map(|number| format!("c{number}")));
     let mut formula = formula.clone();
     // c·x/(x + k) is how people write a saturating ratio, though c/(1 + k/x) is shorter.
-    if let [term] = &mut formula.terms[..]
-        && matches!(&term.factors.iter().filter(|own| own.base.inner().is_some()).collect::<Vec<_>>()[..], [only] if only.exponent.is(-1.0) && only.base.inner().is_some_and(|inner| inner.mentions() == 1))
-    {
-        *term = without_denominators(term);
+    for term in &mut formula.terms {
+        let brackets = Vec::from_iter(term.factors.iter().filter_map(|own| Some((own.exponent, own.base.inner()?))));
+        if matches!(brackets[..], [(exponent, inner)] if exponent.is(-1.0) && inner.mentions() == 1) {
+            *term = without_denominators(term);
+        }
     }
     formula.each_term_mut(|term| {
         for factor in &mut term.factors {

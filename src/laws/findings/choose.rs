@@ -1,24 +1,30 @@
 //! The one formula to report for a column.
 
-use super::aliases::{is_aliased, misses_its_cycle};
-use super::doubts::{only_drifts, orders_rows, originals};
+use super::aliases::{hops_between_batches, is_aliased, misses_its_cycle};
+use super::dependence::{copies, design_effect, distinct_rows, only_drifts};
+use super::doubts::{has_switch, orders_rows, rests_on_groups};
+use super::padding::{scatter_ratio, unpadded_size};
+use super::polynomial::as_polynomial;
 use crate::frames::{FrameId, Frames};
 use crate::laws::fit::{Meter, Scored};
-use crate::laws::formula::{Base, Nice, Sum, Term};
+use crate::laws::formula::Sum;
 use crate::laws::search::{FormulaFrame, Search, Target};
-use crate::laws::verdict::{MOST_SYMMETRIC_TRUST, beats_chance};
+use crate::laws::verdict::{LEAST_EVIDENCE, MOST_SCATTER, MOST_SYMMETRIC_TRUST, beats_chance, evidence};
 
 /// Formulas within this many bits of the best are scored again with the rows that were held back.
 const CLOSE_BITS: f64 = 14.0;
 const MOST_FINALISTS: usize = 12;
 /// Below this share of a column's spread, a closer fit may be a closer fit to the instrument.
-const FINE_SCATTER: f64 = 3e-3;
-/// However alike their residuals, rows count as no fewer than this.
+pub const FINE_SCATTER: f64 = 3e-3;
 const LEAST_TRUST: f64 = 8.0;
+/// A formula that scatters this many times less is closer, however the rows depend on each other.
+const CLEARLY_CLOSER: f64 = 1.5;
 /// A formula with a pattern left is a law only up to this searched size, and no inexact one is past twice this.
 const PLAIN_BITS: f64 = 45.0;
-/// What freeing a number saves if it then moves by two standard errors.
-const TWO_ERRORS_BITS: f64 = 2.0 / std::f64::consts::LN_2;
+/// What counts against a formula that has a switch in it.
+const SWITCH_BITS: f64 = 8.0;
+/// The search makes a fitted exponent dear, so that exponents settle. In an empirical sum they are more common than that.
+const POWER_IN_SUM_BITS: f64 = 2.5;
 
 /// A formula, and how it stands.
 #[derive(Clone)]
@@ -48,55 +54,6 @@ impl<'a> Choice<'a> {
         let scored = problem.assess(formula, searched.residuals.noise, &searched.residuals.aside)?;
         Some(Self { frame, searched, scored, is_patterned: false, is_patchwork: false })
     }
-
-    /// A product of powers with its numbers fitted, if that is clearly closer. A trend has no claim to simple numbers.
-    pub fn into_trend(self, search: &Search, meter: &Meter) -> Self {
-        let (data, Scored { formula, residuals, target, .. }) = (search.data, &self.scored);
-        let problem = data.problem(&search.targets[target].outcome, data.sample.rows.count(), meter);
-        let is_product = formula.terms.len() == 1 && formula.sums().len() == 1;
-        let loose = is_product.then(|| problem.assess(formula.loosened(), residuals.noise, &residuals.aside)).flatten();
-        let least_gain = TWO_ERRORS_BITS * formula.columns().len() as f64;
-        match loose.filter(|loose| loose.is_proper && loose.residuals.bits < residuals.bits - least_gain) {
-            Some(scored) => Self { scored, ..self },
-            None => self,
-        }
-    }
-}
-
-/// A polynomial in one column, or a number times a sum, multiplied out. Of its many ways to be bracketed, one will by luck save a constant.
-/// `None` for any other formula, and for a power of one bracket.
-fn as_polynomial(scored: &Scored) -> Option<Sum> {
-    fn expanded(sum: &Sum) -> Option<Sum> {
-        let mut all = Sum::default();
-        for term in &sum.terms {
-            let mut product = Sum::from(Term::constant(term.coefficient));
-            for factor in &term.factors {
-                let (part, times) = match (&factor.base, factor.exponent.whole().filter(|_| !factor.needs_abs())?) {
-                    (Base::Column(_), _) => (Term::product([factor.clone()]).into(), 1),
-                    (Base::Bracket(inner), times @ 1..=4) => (expanded(inner)?, times),
-                    _ => return None,
-                };
-                (0..times).for_each(|_| product = product.multiplied_out(&part));
-            }
-            all.terms.extend(product.terms);
-        }
-        all.flatten();
-        Some(all)
-    }
-    let formula = &scored.formula;
-    let is_one_power =
-        formula.terms.len() == 1 && formula.mentions() == 1 && !formula.terms[0].factors[0].exponent.is(1.0);
-    // A bracket with nothing but a number outside it is worth keeping only if its terms share that number.
-    let is_unshared = |inner: &Sum| inner.terms.iter().any(|term| term.coefficient.value.abs() != 1.0);
-    let is_lone = matches!(&formula.terms[..], [term] if matches!(&term.factors[..], [only] if only.exponent.is(1.0) && only.base.inner().is_some_and(is_unshared)));
-    let is_bracketed = formula.columns().len() == 1 && formula.sums().len() > 1 && !is_one_power;
-    let mut polynomial = (is_bracketed || (is_lone && formula.sums().len() == 2))
-        .then(|| expanded(formula))?
-        .filter(|own| is_lone || own.terms.len() <= 5)?;
-    polynomial.each_term_mut(|term| {
-        term.coefficient.free = !scored.residuals.is_exact || Nice::of(term.coefficient.value).is_none()
-    });
-    Some(polynomial)
 }
 
 /// The formulas of a target that could be reported, in order of size.
@@ -105,7 +62,10 @@ pub fn reportable<'a>(search: &Search, target: &Target, frames: &'a Frames) -> V
     let (grammar, rows) = (&search.data.grammar, &search.data.sample.rows);
     scored
         .filter(|(_, own)| {
-            own.is_proper && grammar.allows(&own.formula) && !is_aliased(&own.formula, rows, &target.outcome.values)
+            own.is_proper
+                && grammar.allows(&own.formula)
+                && !is_aliased(&own.formula, rows, &target.outcome.values)
+                && (own.residuals.is_exact || !hops_between_batches(&own.formula, rows))
         })
         .collect()
 }
@@ -119,75 +79,149 @@ pub fn is_led_by_an_alias(search: &Search, target: &Target, frames: &Frames) -> 
     })
 }
 
-/// Chooses among the formulas that beat chance and have none of the columns `barred`.
-pub fn choose<'a>(
-    search: &Search,
-    target: &Target,
-    frames: &'a Frames,
-    barred: &[usize],
-    is_hurried: bool,
-    meter: &Meter,
-) -> Option<Choice<'a>> {
-    let (data, bench) = (search.data, search.bench(target, meter));
-    let mut formulas = reportable(search, target, frames);
-    formulas.retain(|(_, own)| {
-        beats_chance(search, own) && own.formula.columns().iter().all(|column| !barred.contains(column))
-    });
-    let has_copies = originals(&data.sample.rows, &[target.outcome.column]).is_some();
-    let originals = |own: &Scored| {
-        has_copies.then(|| originals(&data.sample.rows, &[own.formula.columns(), vec![own.target]].concat()))?
-    };
-    // Copies test nothing, so they must not let a formula pass through every point that there is.
-    let numbers = |own: &Sum| {
-        own.all_terms().filter(|(.., term)| term.coefficient.free).count()
-            + own.all_factors().filter(|own| own.exponent.free).count()
-    };
-    formulas.retain(|(_, own)| originals(own).is_none_or(|count| 2 * numbers(&own.formula) <= count));
-    let best = formulas.iter().map(|own| own.1).min_by(|a, b| a.bits.total_cmp(&b.bits))?;
-    let searched_size = |scored: &Scored| data.prices.searched_size(&scored.formula);
-    let is_overgrown = |scored: &Scored| !scored.residuals.is_exact && searched_size(scored) > 2.0 * PLAIN_BITS;
+/// The bits by which a formula beats chance, with copies of a row counted once.
+pub fn own_evidence(search: &Search, scored: &Scored) -> f64 {
+    let share = 1.0 / copies(&search.data.sample.rows, scored);
+    let length = scored.size - search.targets[&scored.target].unexplained.size;
+    share * evidence(search, scored) - (1.0 - share) * length
+}
 
-    // Residuals that are systematic can always be patched a little further. They are far fewer pieces of evidence than
-    // there are rows, so the choice falls on the formula after which patching gains little.
-    let is_systematic = !best.residuals.is_exact && (is_overgrown(best) || bench.pattern(best) > 0.0);
-    let rows = data.sample.seen as f64;
-    // Errors in an explaining column bend a trend at its ends by a fraction of the noise, and enough rows would always
-    // pay for a term that follows the bend.
-    let is_symmetric = data.target.is_none() || target.inputs.len() == 1;
-    let most_trust = if is_symmetric && !best.residuals.is_exact { MOST_SYMMETRIC_TRUST } else { rows };
-    let distinct = originals(best).filter(|_| !best.residuals.is_exact).map_or(rows, |count| count as f64);
-    let most_trust = if is_systematic { rows.sqrt().max(LEAST_TRUST) } else { most_trust };
-    let trust = (most_trust.min(distinct) / rows).min(1.0);
-    // Real measurements have small systematic errors, which a short table cannot tell from a further term of the law.
-    let doubted_rows = rows - (rows * rows / (rows + 60.0)).max(3.0).min(rows);
-    let surcharge = |scored: &Scored| {
-        let saved_per_row = (target.unexplained.residuals.bits - scored.residuals.bits) / rows;
-        let finesse = if best.residuals.is_exact { 0.0 } else { (saved_per_row + FINE_SCATTER.log2()).max(0.0) };
-        (1.0 - trust) * scored.size + trust * doubted_rows * finesse
-    };
-    let length = |scored: &Scored| trust * scored.bits + surcharge(scored);
-    formulas.sort_by(|a, b| length(a.1).total_cmp(&length(b.1)));
-    let least = length(formulas[0].1);
-    let finalists = formulas
-        .iter()
-        .take(if is_hurried { 1 } else { MOST_FINALISTS })
-        .take_while(|own| length(own.1) < least + CLOSE_BITS);
+/// What a fit counts for, as a share, in so far as it is finer than [`FINE_SCATTER`]. Real measurements have small
+/// systematic errors, which a short table cannot tell from a further term of the law.
+pub fn fine_trust(rows: f64) -> f64 {
+    (rows / (rows + 60.0)).max(3.0 / rows).min(1.0)
+}
 
-    let finalists = finalists.filter_map(|&(frame, searched)| Choice::settled(search, frame, searched, meter));
-    let final_length = |choice: &Choice| trust * choice.scored.bits + surcharge(choice.searched);
-    let choice = finalists.min_by(|a, b| final_length(a).total_cmp(&final_length(b)))?;
-    let searched = choice.searched;
-    let problem = data.problem(&target.outcome, data.sample.rows.count(), meter);
-    if !orders_rows(problem, &choice.scored) {
-        return None;
+fn has_fitted_power_in_sum(formula: &Sum) -> bool {
+    formula.all_terms().count() > 1 && formula.all_factors().any(|own| own.exponent.free && own.base.inner().is_none())
+}
+
+/// Picks one column's formula.
+pub struct Chooser<'a> {
+    pub search: &'a Search<'a>,
+    pub frames: &'a Frames,
+    pub meter: &'a Meter<'a>,
+    /// Whether the run has been cut short, so that there is no time to compare finalists.
+    pub is_hurried: bool,
+}
+
+impl<'a> Chooser<'a> {
+    /// Chooses among the formulas that beat chance and have none of the columns `barred`.
+    pub fn choose(&self, target: &Target, barred: &[usize]) -> Option<Choice<'a>> {
+        let (search, rows) = (self.search, &self.search.data.sample.rows);
+        let mut formulas = reportable(search, target, self.frames);
+        // Copies test nothing, so they must not let a formula pass through every point that there is.
+        let survives_copies = |own: &Scored| {
+            let groups = own.formula.labels().into_iter().map(|label| rows.groupings[label].groups - 1).sum::<usize>();
+            let numbers = 2 * own.formula.fitted_numbers() + if own.formula.columns().is_empty() { 0 } else { groups };
+            distinct_rows(rows, own).is_none_or(|count| numbers <= count && own_evidence(search, own) > LEAST_EVIDENCE)
+        };
+        formulas.retain(|(_, own)| {
+            beats_chance(search, own)
+                && own.formula.columns().iter().all(|column| !barred.contains(column))
+                && survives_copies(own)
+        });
+        let best = formulas.iter().map(|own| own.1).min_by(|a, b| a.bits.total_cmp(&b.bits))?;
+        let is_systematic = !best.residuals.is_exact && (self.is_overgrown(best) || self.is_patterned(best));
+        let trust = self.trusted_rows(target, best, is_systematic) / search.data.sample.seen as f64;
+
+        let mut choice = self.shortest(target, &formulas, trust, best)?;
+        // Rows that are alike vouch for less than their number suggests, but a far closer fit speaks for itself.
+        let problem = search.data.problem(&target.outcome, search.data.sample.seen, self.meter);
+        let effect = if best.residuals.is_exact { 1.0 } else { design_effect(problem, best) };
+        let trust = trust.min((1.0 / effect).max(self.least_rows() / problem.count as f64));
+        if effect > 1.0 {
+            formulas.retain(|(_, own)| scatter_ratio(search, own, choice.searched) < CLEARLY_CLOSER);
+            choice = self.shortest(target, &formulas, trust, best)?;
+        }
+        if let Some(size) = unpadded_size(search, choice.searched, &formulas, trust) {
+            formulas.retain(|(_, own)| own.formula.mentions() <= size);
+            choice = self.shortest(target, &formulas, trust, best)?;
+        }
+        // Where patching gets far closer, the rows are precise enough to show that this is not their form.
+        let is_outdone = is_systematic && target.scatter(best) < 0.01 * target.scatter(choice.searched);
+        self.judged(target, choice, is_outdone)
     }
-    let is_spurious = only_drifts(problem, &choice.scored)
-        || (!searched.residuals.is_exact
-            && misses_its_cycle(&searched.formula, &data.sample.rows, &target.outcome.values));
-    let is_patterned = is_spurious || bench.pattern(searched) > 0.0;
-    // Where patching gets far closer, the rows are precise enough to show that this is not their form.
-    let is_outdone = is_systematic && target.scatter(best) < 0.01 * target.scatter(searched);
-    let is_patchwork =
-        is_spurious || is_overgrown(searched) || (is_patterned && (is_outdone || searched_size(searched) > PLAIN_BITS));
-    Some(Choice { is_patterned, is_patchwork, ..choice })
+
+    fn is_overgrown(&self, scored: &Scored) -> bool {
+        !scored.residuals.is_exact && self.search.data.prices.searched_size(&scored.formula) > 2.0 * PLAIN_BITS
+    }
+
+    fn is_patterned(&self, scored: &Scored) -> bool {
+        self.search.bench(&self.search.targets[&scored.target], self.meter).pattern(scored) > 0.0
+    }
+
+    /// However alike their residuals, the rows count as no fewer than this.
+    fn least_rows(&self) -> f64 {
+        (self.search.data.sample.seen as f64).sqrt().max(LEAST_TRUST)
+    }
+
+    /// How many independent pieces of evidence the rows are, going by what the `best` formula leaves.
+    fn trusted_rows(&self, target: &Target, best: &Scored, is_systematic: bool) -> f64 {
+        let data = self.search.data;
+        let rows = data.sample.seen as f64;
+        if best.residuals.is_exact {
+            return rows;
+        }
+        // Residuals that are systematic can always be patched a little further, so the choice falls on the formula after
+        // which patching gains little.
+        let independent = if is_systematic { self.least_rows() } else { rows };
+        // Errors in an explaining column bend a trend at its ends by a fraction of the noise, and enough rows would always
+        // pay for a term that follows the bend.
+        let most = if data.target.is_none() || target.inputs.len() == 1 { MOST_SYMMETRIC_TRUST } else { rows };
+        let distinct = distinct_rows(&data.sample.rows, best).map_or(rows, |count| count as f64);
+        independent.min(most).min(distinct).min(rows)
+    }
+
+    /// The formula with the shortest description, if each row counts as `trust` of one.
+    fn shortest(
+        &self,
+        target: &Target,
+        formulas: &[(FrameId, &'a Scored)],
+        trust: f64,
+        best: &Scored,
+    ) -> Option<Choice<'a>> {
+        let rows = self.search.data.sample.seen as f64;
+        let surcharge = |scored: &Scored| {
+            let saved_per_row = (target.unexplained.residuals.bits - scored.residuals.bits) / rows;
+            let finesse = if best.residuals.is_exact { 0.0 } else { (saved_per_row + FINE_SCATTER.log2()).max(0.0) };
+            (1.0 - trust) * (scored.size + scored.prior)
+                + trust * rows * (1.0 - fine_trust(rows)) * finesse
+                + SWITCH_BITS * f64::from(has_switch(scored))
+                - POWER_IN_SUM_BITS * f64::from(has_fitted_power_in_sum(&scored.formula))
+        };
+        let mut lengths = Vec::from_iter(formulas.iter().map(|&own| (trust * own.1.bits + surcharge(own.1), own)));
+        lengths.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let least = lengths.first()?.0;
+        let finalists = lengths
+            .into_iter()
+            .take(if self.is_hurried { 1 } else { MOST_FINALISTS })
+            .take_while(|own| own.0 < least + CLOSE_BITS)
+            .filter_map(|(_, (frame, searched))| Choice::settled(self.search, frame, searched, self.meter));
+        let length = |choice: &Choice| trust * choice.scored.bits + surcharge(choice.searched);
+        finalists.min_by(|a, b| length(a).total_cmp(&length(b)))
+    }
+
+    /// The choice with its faults noted. `None` if it says nothing at all.
+    fn judged(&self, target: &Target, choice: Choice<'a>, is_outdone: bool) -> Option<Choice<'a>> {
+        let (data, Choice { searched, scored, .. }) = (self.search.data, &choice);
+        let (formula, rows) = (&searched.formula, &data.sample.rows);
+        let problem = data.problem(&target.outcome, rows.count(), self.meter);
+        if !orders_rows(problem, scored) {
+            return None;
+        }
+        let is_spurious = only_drifts(problem, scored)
+            || (!searched.residuals.is_exact && misses_its_cycle(formula, rows, &target.outcome.values));
+        let is_patterned = is_spurious || self.is_patterned(searched);
+        let is_long = data.prices.searched_size(formula) > PLAIN_BITS
+            || formula.columns().into_iter().any(|column| formula.mentions_of(column) > 2);
+        // With a pattern left, wide scatter and many strays are misfit, and not noise.
+        let is_loose = target.scatter(searched) > MOST_SCATTER || 10 * scored.residuals.aside.len() > problem.count;
+        let is_patchwork = is_spurious
+            || self.is_overgrown(searched)
+            || has_switch(searched)
+            || (is_patterned && (is_outdone || is_long || is_loose))
+            || (data.target.is_none() && rests_on_groups(problem, scored));
+        Some(Choice { is_patterned, is_patchwork, ..choice })
+    }
 }

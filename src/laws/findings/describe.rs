@@ -2,27 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use nalgebra::DMatrix;
-
 use super::arrange::{named, sides};
-use super::choose::{Choice, reportable};
-use super::refit::{Refit, moved, refit};
-use super::rivals::experiment;
-use super::types::{Alternative, ByGroup, Fitted, Law, OwnForm, Range, Rival, Scatter, SetAside};
+use super::choose::{Choice, own_evidence};
+use super::dependence::copies;
+use super::refit::Refitter;
+use super::types::{ByGroup, Fitted, Law, OwnForm, Range, Scatter, SetAside};
 use crate::agenda::Control;
 use crate::frames::{FrameId, Frames};
 use crate::laws::NoiseKind;
 use crate::laws::fit::{Meter, Problem, Scored};
-use crate::laws::formula::{Base, Constant, Names, Number, Style, Sum, Term, constant_units};
+use crate::laws::formula::{Base, Constant, Names, Number, Style, Sum, Term};
 use crate::laws::search::{Divisor, FormulaFrame, Search};
-use crate::laws::verdict::evidence;
 use crate::text::significant;
 use crate::units::Unit;
 
 const MOST_LISTED_ROWS: usize = 100;
-const MOST_RIVALS: usize = 3;
-/// A formula that is further behind than this is ruled out.
-const RIVAL_BITS: f64 = 8.0;
 
 pub struct Describer<'a> {
     pub search: &'a Search<'a>,
@@ -32,7 +26,7 @@ pub struct Describer<'a> {
 }
 
 impl Describer<'_> {
-    fn write(&self, formula: &Sum, style: Style) -> String {
+    pub fn write(&self, formula: &Sum, style: Style) -> String {
         Names { columns: &self.search.data.names_in(style), style }.sum(formula)
     }
 
@@ -45,9 +39,16 @@ impl Describer<'_> {
         data.problem(&self.search.targets[&column].outcome, data.sample.rows.count(), self.meter)
     }
 
-    pub fn law(&self, choice: &Choice) -> Option<Law> {
+    fn refitter(&self, scored: &Scored) -> Refitter<'_> {
+        let (data, problem) = (self.search.data, self.whole_sample(scored.target));
+        Refitter { data, problem, control: self.control, copies: copies(&data.sample.rows, scored) }
+    }
+
+    /// Describes a law, or with `is_trend` an approximation.
+    pub fn law(&self, choice: &Choice, is_trend: bool) -> Option<Law> {
         let (data, Choice { scored, searched, .. }) = (self.search.data, choice);
-        let mut fit = refit(data, self.whole_sample(scored.target), scored, self.control)?;
+        let scatter = self.search.targets[&scored.target].scatter(scored);
+        let mut fit = self.refitter(scored).vouched(scored, scatter, is_trend)?;
         let exact = fit.deviation < 1e-11;
         if exact {
             clear_rounding(&mut fit.formula);
@@ -73,7 +74,7 @@ impl Describer<'_> {
             unseen: self.unseen(searched, fit.cutoff),
             exact,
             patterned: choice.is_patterned,
-            evidence: evidence(self.search, searched),
+            evidence: own_evidence(self.search, searched),
             ranges: [scored.target]
                 .into_iter()
                 .chain(solved.columns())
@@ -149,7 +150,7 @@ impl Describer<'_> {
                 |(_, frame)| {
                     let (own, problem) = (&frame.scored, self.whole_sample(frame.scored.target));
                     let scored = problem.assess(own.formula.clone(), own.residuals.noise, &own.residuals.aside)?;
-                    Some((refit(data, problem, &scored, self.control)?, scored, own))
+                    Some((self.refitter(&scored).refit(&scored)?, scored, own))
                 },
             );
             let Some((fit, scored, searched)) = fit else {
@@ -169,7 +170,7 @@ impl Describer<'_> {
         data.form_texts.iter().enumerate().map(described).collect()
     }
 
-    fn by_group(&self, formula: &Sum) -> BTreeMap<String, ByGroup> {
+    pub fn by_group(&self, formula: &Sum) -> BTreeMap<String, ByGroup> {
         let described = |base: &Base| {
             let Base::Constant(Constant { name, by, values }) = base else { return None };
             let (column, labels) = self.search.data.label((*by)?);
@@ -201,76 +202,6 @@ impl Describer<'_> {
         );
         // A column called np would hide NumPy.
         if arguments.contains(&"np") { function.replace("np.", "__import__('numpy').") } else { function }
-    }
-
-    /// The fitted numbers of the equation that `written` makes of the formula. Their errors follow by the delta method.
-    fn fitted(&self, fit: &Refit, written: impl Fn(&Sum) -> [Sum; 2]) -> Vec<Fitted> {
-        let mut fitted = self.numbers(&written(&fit.formula));
-        let size = fit.covariance.nrows();
-        let mut slopes = DMatrix::zeros(fitted.len(), size);
-        let parameters = crate::laws::fit::Tape::new(&fit.formula, &self.search.data.sample.rows, 0);
-        for (at, parameter) in parameters.parameters.iter().enumerate() {
-            let mut step = vec![0.0; size];
-            step[at] = 1e-7 * parameters.numbers[parameter.number];
-            let nudged = self.numbers(&written(&moved(&fit.formula, &self.search.data.sample.rows, &step)));
-            for (row, (nudged, own)) in nudged.iter().zip(&fitted).enumerate().filter(|_| step[at] != 0.0) {
-                slopes[(row, at)] = (nudged.value - own.value) / step[at];
-            }
-        }
-        let variances = (&slopes * &fit.covariance * slopes.transpose()).diagonal();
-        fitted.iter_mut().zip(&variances).for_each(|(own, variance)| own.standard_error = variance.abs().sqrt());
-        fitted
-    }
-
-    /// The fitted numbers of an equation, with their units and no errors yet.
-    fn numbers(&self, [left, right]: &[Sum; 2]) -> Vec<Fitted> {
-        let data = self.search.data;
-        let (whole, left_units) = constant_units(left, None, data.names.len());
-        let right_units = constant_units(right, Some(whole), data.names.len()).1;
-        let unit = |exponents: &[f64]| {
-            let rounded = |exponent: &f64| significant(*exponent, 4).parse().unwrap_or(*exponent);
-            let powers = exponents.iter().enumerate().filter(|(_, exponent)| exponent.abs() > 1e-9);
-            let powers: Vec<(&Unit, f64)> = powers
-                .filter_map(|(column, exponent)| Some((data.column(column).unit.as_ref()?, rounded(exponent))))
-                .collect();
-            Some(Unit::product(&powers).to_string()).filter(|unit| unit != "1" && !powers.is_empty())
-        };
-        let mut fitted: Vec<Fitted> = Vec::new();
-        let plain = |value: f64, unit: Option<String>| Fitted {
-            name: None,
-            group: None,
-            is_exponent: false,
-            value,
-            standard_error: 0.0,
-            unit,
-        };
-        for ((_, _, term), units) in
-            left.all_terms().chain(right.all_terms()).zip(left_units.iter().chain(&right_units))
-        {
-            fitted.extend(term.coefficient.free.then(|| plain(term.coefficient.value.abs(), unit(units))));
-            let constants = term.factors.iter().filter(|factor| matches!(factor.base, Base::Constant(_))).count();
-            for factor in &term.factors {
-                fitted.extend(
-                    factor
-                        .exponent
-                        .free
-                        .then(|| Fitted { is_exponent: true, ..plain(factor.exponent.value.abs(), None) }),
-                );
-                let Base::Constant(Constant { name, by, values }) = &factor.base else { continue };
-                // Only a lone constant has a unit that is fixed by the rest.
-                let own_units: Vec<f64> = units.iter().map(|exponent| exponent / factor.exponent.value).collect();
-                let unit = unit(&own_units).filter(|_| constants == 1);
-                let group = |group: usize| by.map(|label| data.label(label).1.names[group].clone());
-                if fitted.iter().all(|known| known.name != *name) {
-                    fitted.extend(values.iter().enumerate().map(|(at, &value)| Fitted {
-                        name: name.clone(),
-                        group: group(at),
-                        ..plain(value, unit.clone())
-                    }));
-                }
-            }
-        }
-        fitted
     }
 
     fn scatter(&self, scored: &Scored, deviation: f64, rows: usize) -> Scatter {
@@ -314,63 +245,6 @@ impl Describer<'_> {
             least,
             most,
         }
-    }
-
-    /// The best formula at each size, and the rivals.
-    fn alternatives(&self, choice: &Choice, fit: &Refit) -> (Vec<Alternative>, Vec<Rival>) {
-        let (data, chosen) = (self.search.data, choice.searched);
-        let target = &self.search.targets[&chosen.target];
-        let described = |scored: &Scored| {
-            let formula = named(if std::ptr::eq(scored, chosen) { &fit.formula } else { &scored.formula }, data);
-            let (text, rhs, constants) =
-                (self.write(&formula, Style::Text), self.write(&formula, Style::Sympy), self.by_group(&formula));
-            Alternative {
-                text,
-                rhs,
-                constants,
-                size: formula.mentions(),
-                scatter: target.scatter(scored),
-                bits_behind: scored.bits - chosen.bits,
-            }
-        };
-        let mut formulas: Vec<&Scored> =
-            reportable(self.search, target, self.frames).into_iter().map(|(_, scored)| scored).collect();
-        formulas.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-
-        let mut by_size: BTreeMap<usize, &Scored> = [(chosen.formula.mentions(), chosen)].into();
-        for scored in &formulas {
-            by_size.entry(scored.formula.mentions()).or_insert(scored);
-        }
-        let mut best = f64::INFINITY;
-        by_size.retain(|_, scored| {
-            let is_kept = scored.bits < best || std::ptr::eq(*scored, chosen);
-            best = best.min(scored.bits);
-            is_kept
-        });
-
-        let noise = &target.outcome.noises[choice.scored.residuals.noise];
-        let mut rivals: Vec<(&Scored, Rival)> = Vec::new();
-        let close = formulas.iter().filter(|own| {
-            (own.bits - chosen.bits).abs() < RIVAL_BITS
-                && !(data.target.is_none() && own.formula.columns() != chosen.formula.columns())
-                && own.size < chosen.size + 1.5 * RIVAL_BITS
-                && !chosen.residuals.is_exact
-                && !choice.is_patchwork
-        });
-        for &scored in close.take(4 * MOST_RIVALS) {
-            let apart = |other: &Sum| experiment(data, [other, &scored.formula], noise, fit.deviation);
-            // The same form with a number rounded, or not, is no rival.
-            let is_new = |other: &Scored| {
-                other.formula.with_free_coefficients().shape() != scored.formula.with_free_coefficients().shape()
-                    && apart(&other.formula).is_some()
-            };
-            if rivals.len() < MOST_RIVALS && is_new(chosen) && rivals.iter().all(|(known, _)| is_new(known)) {
-                rivals.extend(
-                    apart(&fit.formula).map(|experiment| (scored, Rival { formula: described(scored), experiment })),
-                );
-            }
-        }
-        (by_size.into_values().map(described).collect(), rivals.into_iter().map(|(_, rival)| rival).collect())
     }
 }
 

@@ -1,20 +1,18 @@
-//! Tests that description length does not make. It takes the rows as independent, and their values as continuous.
+//! Formulas that shorten the description of the rows, and yet are no laws.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
-use crate::laws::fit::{Problem, Rows, Scored, ranks};
+use crate::laws::fit::{Problem, Scored, ranks};
+use crate::laws::formula::{Base, Factor, Function};
 
 /// The least evidence that the order of the values must give by itself, in bits.
 const LEAST_ORDER_BITS: f64 = 7.0;
-/// Residuals that are more alike than this from one row to the next wander.
-const WANDERING: f64 = 0.6;
-
-/// How many of the rows differ in these columns, if most are copies of others. A subject's weight and dose, copied to
-/// each of its visits, were measured once.
-pub fn originals(rows: &Rows, columns: &[usize]) -> Option<usize> {
-    let cells = |row: usize| Vec::from_iter(columns.iter().map(|&column| rows.series[column].values[row].to_bits()));
-    Some(FxHashSet::from_iter((0..rows.count()).map(cells)).len()).filter(|distinct| 3 * distinct < rows.count())
-}
+/// A law with constants by group must leave no more than this share of the spread within its groups.
+const MOST_LEFT_WITHIN_GROUPS: f64 = 0.4;
+/// Inside a function, a power this high does little but switch it on.
+const STEEP: f64 = 6.0;
+/// The same for a power that stands anywhere.
+const SHEER: f64 = 30.0;
 
 /// Whether the formula puts the rows in the right order, those set aside too. One that earns its bits from many equal
 /// values, such as the zeros of sparse counts, does not.
@@ -34,20 +32,43 @@ pub fn orders_rows(problem: Problem, scored: &Scored) -> bool {
     correlation > 0.0 && -0.5 * fit.used as f64 * (1.0 - correlation.powi(2)).max(1e-9).log2() > least
 }
 
-/// Whether the columns merely drift together, as any two random walks do (Yule 1926): the residuals wander in the order
-/// of the table, and the formula does not foretell the changes over a few rows.
-pub fn only_drifts(problem: Problem, scored: &Scored) -> bool {
+/// Whether a formula owes its fit to the differences between groups, and its columns say little of the rows within them.
+pub fn rests_on_groups(problem: Problem, scored: &Scored) -> bool {
+    let (labels, rows) = (scored.formula.labels(), &problem.sample.rows);
+    if labels.is_empty() || scored.formula.columns().is_empty() || scored.residuals.is_exact {
+        return false;
+    }
     let fitter = problem.fitter(scored.residuals.noise, &scored.residuals.aside, problem.count);
     let fit = fitter.measured(&scored.formula);
-    let mut order: Vec<usize> = (0..problem.count).filter(|&row| fit.weights[row] > 0.0).collect();
-    order.sort_unstable_by_key(|&row| problem.sample.rows.origins[row]);
-    let residuals: Vec<f64> = order.iter().map(|&row| fit.residuals[row] / fit.weights[row]).collect();
-    let values: Vec<f64> = order.iter().map(|&row| fitter.noise.goal[row]).collect();
-    let changes = |own: &[f64], lag: usize| own.windows(lag + 1).map(|pair| (pair[lag] - pair[0]).powi(2)).sum::<f64>();
-    let likeness = 1.0 - changes(&residuals, 1) / (2.0 * residuals.iter().map(|own| own * own).sum::<f64>());
-    let lag = 1 + order.len() / 50;
-    order.len() >= 20
-        && !scored.residuals.is_exact
-        && likeness > WANDERING
-        && changes(&residuals, lag) > 0.4 * changes(&values, lag)
+    let mut groups = BTreeMap::<Vec<usize>, Vec<f64>>::new();
+    for row in (0..problem.count).filter(|&row| fit.weights[row] > 0.0) {
+        let group = labels.iter().map(|&label| rows.groupings[label].codes[row]).collect();
+        groups.entry(group).or_default().push(fitter.noise.goal[row]);
+    }
+    let squares = |values: &Vec<f64>| {
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        values.iter().map(|value| (value - mean).powi(2)).sum::<f64>()
+    };
+    let within = groups.values().map(squares).sum::<f64>() / (fit.used - groups.len()) as f64;
+    scored.residuals.deviation > MOST_LEFT_WITHIN_GROUPS * within.sqrt()
+}
+
+/// Whether some part switches on or off, as `exp(-c/x⁷)`, `x⁴⁰` and `u/|u|` do. That is how one formula imitates a kink
+/// or a jump between two laws. The exponential of a lone rising power is Weibull's curve, and no imitation.
+pub fn has_switch(scored: &Scored) -> bool {
+    let formula = &scored.formula;
+    let switches = |own: &Factor| {
+        let Base::Call(function, inner) = &own.base else { return false };
+        inner.all_terms().any(|(.., term)| match term.factors[..] {
+            [Factor { base: Base::Column(column), exponent, .. }] if exponent.value.abs() >= STEEP => {
+                exponent.value < 0.0 || *function != Function::Exp || formula.mentions_of(column) > 1
+            }
+            _ => false,
+        })
+    };
+    let jumps = |own: &Factor| {
+        let size = own.exponent.value.abs();
+        (own.odd && own.needs_abs() && size < 1.0) || (size > SHEER && matches!(own.base, Base::Column(_)))
+    };
+    !scored.residuals.is_exact && formula.all_factors().any(|own| switches(own) || jumps(own))
 }

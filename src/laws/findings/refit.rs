@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::agenda::Control;
 use crate::laws::data::Data;
-use crate::laws::fit::{Effort, Fitter, Meter, Noise, Outcome, Problem, Rows, Scored, Tape};
+use crate::laws::fit::{Bowl, Effort, Fitter, Meter, Noise, Outcome, Problem, Rows, Scored, Tape};
 use crate::laws::formula::{Base, Sum};
 
 const BLOCK: usize = 4096;
@@ -22,6 +22,8 @@ pub struct Refit {
     pub aside: Vec<usize>,
     /// The residual beyond which a row is set aside.
     pub cutoff: f64,
+    /// Whether every function is within its domain on the sample.
+    pub is_proper: bool,
 }
 
 /// What some rows add to the normal equations.
@@ -33,60 +35,108 @@ struct Share {
     aside: Vec<usize>,
 }
 
-/// `scored` is the formula's fit to all of `problem`, which is the sample.
-pub fn refit(data: &Data, problem: Problem, scored: &Scored, control: &Control) -> Option<Refit> {
-    let (residuals, mut formula) = (&scored.residuals, scored.formula.clone());
-    let fit = problem.fitter(residuals.noise, &residuals.aside, problem.count).fit(&mut formula, Effort::FINAL)?;
-    let (deviation, largest_kept) =
-        ((fit.error / fit.used as f64).sqrt(), fit.residuals.iter().fold(0.0, |most: f64, own| most.max(own.abs())));
-    let scales = fit.scales.map(|scale| if scale > 0.0 { scale } else { 1.0 });
-    let cutoff = (1.02 * largest_kept).max(if residuals.aside.is_empty() { 5.5 } else { 4.0 } * deviation).max(1e-9);
-    let known_aside: Vec<usize> = residuals.aside.iter().map(|&row| data.sample.rows.origins[row]).collect();
+/// The least squares of a linearised formula, in the units of its pass.
+struct Solution {
+    shift: DVector<f64>,
+    inverse: DMatrix<f64>,
+    /// The fall in the squared error that the shift promises.
+    gain: f64,
+}
 
-    let pass = Pass {
-        data,
-        outcome: problem.outcome,
-        noise: &problem.outcome.noises[residuals.noise],
-        cutoff,
-        known_aside,
-        scales,
-    };
-    let is_sampled = data.table.rows > problem.count;
-    let mut last = None;
-    for step in 1..=MOST_STEPS {
-        let whole = is_sampled.then(|| pass.over_table(&formula, control)).flatten();
-        let is_whole = whole.is_some();
-        let Some(sums) =
-            whole.or_else(|| last.is_none().then(|| pass.over(&formula, data.sample.rows.origins.clone()))?)
-        else {
-            break;
-        };
-        let size = sums.gradient.len();
-        let ridge = DMatrix::from_diagonal(&sums.normal.diagonal().map(|own| own * 1e-14 + 1e-300));
-        let inverse = (&sums.normal + ridge).cholesky()?.inverse();
-        let (variance, shift) = (sums.error / sums.used.saturating_sub(size).max(1) as f64, &inverse * &sums.gradient);
-        let scales = DMatrix::from_diagonal(&pass.scales);
-        let gain = shift.dot(&sums.gradient);
-        let before = formula.clone();
-        if is_whole {
-            formula = moved(&formula, &data.sample.rows, (&scales * shift).as_slice());
-        }
-        // A step that is small beside the scatter is exact enough, and needs no pass to confirm it.
-        let is_done = !is_whole || gain < 0.02 * sums.error || residuals.is_exact;
-        let formula = if is_done || step < MOST_STEPS { formula.clone() } else { before };
-        last = Some(Refit {
-            formula,
-            covariance: &scales * inverse * &scales * variance,
-            deviation: variance.sqrt(),
-            used: sums.used,
-            aside: sums.aside,
-            cutoff,
-        });
-        if is_done {
-            break;
-        }
+impl Share {
+    fn solved(&self) -> Option<Solution> {
+        let ridge = DMatrix::from_diagonal(&self.normal.diagonal().map(|own| own * 1e-14 + 1e-300));
+        let inverse = (&self.normal + ridge).cholesky()?.inverse();
+        let shift = &inverse * &self.gradient;
+        Some(Solution { gain: shift.dot(&self.gradient), shift, inverse })
     }
-    last
+
+    /// The variance of one residual, if the squared error falls by `gain`.
+    fn variance(&self, gain: f64) -> f64 {
+        (self.error - gain).max(1e-12 * self.error) / self.used.saturating_sub(self.gradient.len()).max(1) as f64
+    }
+}
+
+/// Fits formulas for one column to the whole table.
+pub struct Refitter<'a> {
+    pub data: &'a Data<'a>,
+    /// The whole sample, on which the formulas were scored.
+    pub problem: Problem<'a>,
+    pub control: &'a Control,
+    /// How many times each measurement was written down.
+    pub copies: f64,
+}
+
+impl Refitter<'_> {
+    /// Fits the formula to the sample, and makes ready for passes over the table.
+    fn begin(&self, scored: &Scored, effort: Effort) -> Option<(Sum, Pass<'_>, bool)> {
+        let (data, problem) = (self.data, self.problem);
+        let (residuals, mut formula) = (&scored.residuals, scored.formula.clone());
+        let fit = problem.fitter(residuals.noise, &residuals.aside, problem.count).fit(&mut formula, effort)?;
+        let deviation = (fit.error / fit.used as f64).sqrt();
+        let largest_kept = fit.residuals.iter().fold(0.0, |most: f64, own| most.max(own.abs()));
+        let pass = Pass {
+            data,
+            outcome: problem.outcome,
+            noise: &problem.outcome.noises[residuals.noise],
+            cutoff: (1.02 * largest_kept).max(if residuals.aside.is_empty() { 5.5 } else { 4.0 } * deviation).max(1e-9),
+            known_aside: residuals.aside.iter().map(|&row| data.sample.rows.origins[row]).collect(),
+            scales: fit.scales.map(|scale| if scale > 0.0 { scale } else { 1.0 }),
+        };
+        Some((formula, pass, fit.tape.is_proper(&fit.weights)))
+    }
+
+    /// What the copies multiply the variances of `size` parameters by.
+    fn inflation(&self, used: usize, size: usize) -> f64 {
+        (used as f64 - size as f64).max(1.0) / (used as f64 / self.copies - size as f64).max(1.0)
+    }
+
+    /// The sums over the table, if that is more than the sample and there is time.
+    fn whole(&self, pass: &Pass, formula: &Sum) -> Option<Share> {
+        (self.data.table.rows > self.problem.count).then(|| pass.over_table(formula, self.control))?
+    }
+
+    pub fn refit(&self, scored: &Scored) -> Option<Refit> {
+        let ((mut formula, pass, is_proper), rows) = (self.begin(scored, Effort::FINAL)?, &self.data.sample.rows);
+        let mut last = None;
+        for step in 1..=MOST_STEPS {
+            let whole = self.whole(&pass, &formula);
+            let is_whole = whole.is_some();
+            let Some(sums) = whole.or_else(|| last.is_none().then(|| pass.over(&formula, rows.origins.clone()))?)
+            else {
+                break;
+            };
+            let (Solution { shift, inverse, gain }, variance) = (sums.solved()?, sums.variance(0.0));
+            let (scales, inflation) = (DMatrix::from_diagonal(&pass.scales), self.inflation(sums.used, shift.len()));
+            // A step that is small beside the scatter is exact enough, and needs no pass to confirm it.
+            let is_done = !is_whole || gain < 0.02 * sums.error || scored.residuals.is_exact;
+            if is_whole && (is_done || step < MOST_STEPS) {
+                formula = moved(&formula, rows, (&scales * shift).as_slice());
+            }
+            last = Some(Refit {
+                formula: formula.clone(),
+                covariance: &scales * inverse * &scales * (variance * inflation),
+                deviation: variance.sqrt(),
+                used: sums.used,
+                aside: sums.aside,
+                cutoff: pass.cutoff,
+                is_proper,
+            });
+            if is_done {
+                break;
+            }
+        }
+        last
+    }
+
+    /// The table's χ² as a quadratic in the formula's parameters, going by its slopes as it stands.
+    pub fn bowl(&self, scored: &Scored) -> Option<Bowl> {
+        let ((formula, pass, _), rows) = (self.begin(scored, Effort::NONE)?, &self.data.sample.rows);
+        let sums = self.whole(&pass, &formula).or_else(|| pass.over(&formula, rows.origins.clone()))?;
+        let Solution { shift, inverse, gain } = sums.solved()?;
+        let spread = inverse * (sums.variance(gain) * self.inflation(sums.used, shift.len()));
+        Some(Bowl::around(&Tape::new(&formula, rows, 0), pass.scales, shift, spread))
+    }
 }
 
 /// The formula with each of its parameters moved by its step.

@@ -1,16 +1,14 @@
 //! The one score: the bits of the form, of its numbers, and of the residuals.
 
-use std::f64::consts::TAU;
-
 use nalgebra::{DMatrix, DVector};
 
+use super::stand_ins::{is_disguised, stand_in_bits};
 use super::tape::Parameter;
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
-use crate::laws::formula::{Base, DEGREE, Factor, Function, Number, Prices, Sum, Term};
+use crate::laws::formula::{Base, Function, Number, Prices, Sum, Term};
 
 /// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
 const IMPROPER_BITS: f64 = 10.0;
-const MISPLACED_WAVE_BITS: f64 = 12.0;
 
 /// A formula with its description length.
 #[derive(Clone, Debug)]
@@ -23,6 +21,8 @@ pub struct Scored {
     pub bits: f64,
     /// The formula's own length, with its numbers at a usual precision.
     pub size: f64,
+    /// The part of its bits that is neither its length nor its fit: for lucky numbers, and for parts that are stand-ins.
+    pub prior: f64,
     /// The rows that it was fitted to.
     pub used: usize,
     pub is_proper: bool,
@@ -67,17 +67,18 @@ impl<'a> Problem<'a> {
             let residuals =
                 self.outcome.residuals(&mut fit.tape, &weights, Outcome::most_aside(spare + aside.len() + 3));
             let is_proper = fit.tape.is_proper(&fit.weights) && !is_disguised(&formula);
-            let own_bits = self.prices.form(&formula) - self.prices.balance(&formula, self.outcome.column)
-                + digit_bits(&fit, &fitter)?
-                + MISPLACED_WAVE_BITS * misplaced_waves(&formula, &fit) as f64
-                + if is_proper { 0.0 } else { IMPROPER_BITS };
+            let prior = self.prices.luck(&formula, self.outcome.column) + stand_in_bits(&formula, &fit.tape);
+            let own_bits = self.prices.form(&formula)
+                + prior
+                + digit_bits(&formula, &fit, &fitter)?
+                + IMPROPER_BITS * f64::from(!is_proper);
             let bits = own_bits + residuals.bits;
             let is_settled = residuals.noise == noise && residuals.aside == aside;
             (noise, aside) = (residuals.noise, residuals.aside.clone());
             let gained = best.as_ref().map_or(f64::INFINITY, |best| best.bits - bits);
             if gained > 0.0 && bits.is_finite() {
                 let (target, size, used) = (self.outcome.column, self.prices.size(&formula), fit.used);
-                best = Some(Scored { target, formula: formula.clone(), residuals, bits, size, used, is_proper });
+                best = Some(Scored { target, formula: formula.clone(), residuals, bits, size, prior, used, is_proper });
             }
             if is_settled || gained < 2.0 + 0.02 * self.count as f64 {
                 break;
@@ -96,22 +97,8 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// Whether some part is a simpler thing in disguise: the angle of a bare sine or cosine, which is a straight line, or a
-/// function of nothing but constants by group, which is another such constant.
-fn is_disguised(formula: &Sum) -> bool {
-    let is_wave = |term: &Term| {
-        let is_whole = (term.coefficient.value.abs() - 1.0).abs() < 1e-6;
-        is_whole
-            && matches!(&term.factors[..], [only] if matches!(only.base, Base::Call(Function::Sin | Function::Cos, _)))
-    };
-    formula.all_factors().any(|factor| match &factor.base {
-        Base::Call(Function::Asin | Function::Acos, inner) if inner.terms.iter().all(is_wave) => true,
-        base => base.inner().is_some_and(|inner| inner.columns().is_empty() && inner.labels().len() == 1),
-    })
-}
-
 /// The bits for the digits that the fitted numbers need, each given those before it.
-fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
+fn digit_bits(formula: &Sum, fit: &Fit, fitter: &Fitter) -> Option<f64> {
     let deviation = (fit.error / fit.used as f64).sqrt().max(fitter.noise.floor);
     let spread = |at: usize, group: usize| {
         let first = fit.tape.parameters[at].number - group;
@@ -123,11 +110,17 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
             .map(|own| (fit.tape.numbers[own.number] - fit.tape.numbers[first]).abs())
             .fold(0.0, f64::max)
     };
+    let is_exponential_offset = |own: &Parameter| {
+        formula.sums()[own.sum].terms[own.term].factors.is_empty()
+            && formula.holder(own.sum).is_some_and(|own| matches!(own.base, Base::Call(Function::Exp, _)))
+    };
     // Each number's range, in standard errors of it alone.
     let ranges = fit.tape.parameters.iter().enumerate().map(|(at, parameter)| {
         let value = fit.tape.numbers[parameter.number];
         let range = match parameter.role {
             Role::Exponent(_) => 2.0,
+            // A constant stays in an exponential only if it is the logarithm of a coefficient too large for a float.
+            Role::Coefficient if value.abs() > 100.0 && is_exponential_offset(parameter) => 1.0,
             // The groups' values may lie close together, and then only their differences need digits.
             Role::Value(_, group @ 1..) => value.abs().min(8.0 * spread(at, group)),
             _ => value.abs(),
@@ -139,28 +132,4 @@ fn digit_bits(fit: &Fit, fitter: &Fitter) -> Option<f64> {
     let stiffness = DMatrix::from_diagonal(&ranges.map(|range| range.powi(-2) + 1e-13));
     let factors = (&fit.normal + stiffness).cholesky()?;
     Some(ranges.iter().enumerate().map(|(at, range)| (range * factors.l_dirty()[(at, at)]).log2().max(1.0)).sum())
-}
-
-/// How many waves are only bumps: they show about a period or less, and have a chosen frequency. Either luck has put one
-/// in the right place, far from its origin, or a high power has given it the shape of a bell.
-fn misplaced_waves(formula: &Sum, fit: &Fit) -> usize {
-    let sums = formula.sums();
-    let is_misplaced = |factor: &&Factor| {
-        let Base::Call(Function::Sin | Function::Cos | Function::Tan, inner) = &factor.base else { return false };
-        let Some(place) = sums.iter().position(|&sum| std::ptr::eq(sum, inner)) else { return false };
-        let sizes = fit.tape.sum_values(place).iter().map(|phase| phase.abs());
-        let (least, most) =
-            sizes.fold((f64::INFINITY, 0.0_f64), |(least, most), size| (least.min(size), most.max(size)));
-        let has_rate =
-            |term: &Term, rates: &[f64]| !term.coefficient.free && rates.contains(&term.coefficient.value.abs());
-        let is_plain = |term: &Term| has_rate(term, &[0.5, 1.0, 2.0]);
-        let holds_it = |outer: &Sum| outer.sums().iter().any(|&sum| std::ptr::eq(sum, inner));
-        let is_exponent = |own: &Factor| matches!(&own.base, Base::Call(Function::Exp, outer) if holds_it(outer));
-        let is_far = matches!(&inner.terms[..], [only] if !is_plain(only) || formula.all_factors().any(is_exponent))
-            && least > 1.0;
-        let is_angle = |term: &Term| !term.factors.is_empty() && (is_plain(term) || has_rate(term, &[DEGREE]));
-        let is_bell = factor.exponent.value > 2.0 && !inner.terms.iter().all(is_angle);
-        (is_far || is_bell) && most - least < 1.5 * TAU
-    };
-    formula.all_factors().filter(is_misplaced).count()
 }

@@ -7,6 +7,7 @@ mod noise;
 mod polish;
 mod rows;
 mod snap;
+mod stand_ins;
 mod tape;
 
 use std::cell::Cell;
@@ -17,7 +18,8 @@ pub use least_squares::{Effort, Fit, Fitter};
 pub use noise::{ARITHMETIC_FLOOR, EXACTNESS_BITS, Noise, NoiseKind, Outcome, Residuals};
 pub use polish::Polisher;
 pub use rows::{Rows, Sample, quantiles, ranks};
-pub use tape::{Role, Tape};
+pub use snap::Bowl;
+pub use tape::{Parameter, Role, Tape};
 
 use crate::agenda::Control;
 

@@ -72,10 +72,10 @@ impl<'a> Polisher<'a> {
             let place =
                 sums.iter().position(|&sum| bracket.base.inner().is_some_and(|inner| std::ptr::eq(sum, inner)))?;
             let coefficients = parameters(fit, |own| own.sum == place && own.role == Role::Coefficient);
-            let weight = |at: &usize| (bowl.estimate(fit, *at) / fit.scales[*at].max(1e-300)).abs();
+            let weight = |at: &usize| (bowl.estimate(*at) / fit.scales[*at].max(1e-300)).abs();
             if coefficients.len() == sums[place].terms.len() {
                 let largest = coefficients.into_iter().max_by(|a, b| weight(a).total_cmp(&weight(b)))?;
-                bowl = bowl.pin(fit, largest, bowl.estimate(fit, largest));
+                bowl = bowl.pin(largest, bowl.estimate(largest));
             }
         }
         Some(bowl)
@@ -92,12 +92,12 @@ impl<'a> Polisher<'a> {
                 Role::Coefficient
                     if sums[parameter.sum].terms.len() > 1 && bowl.pinned.iter().all(|pin| pin.0 != at) =>
                 {
-                    (self.likely_bits(term), bowl.loss_at(fit, at, 0.0))
+                    (self.likely_bits(term), bowl.loss_at(at, 0.0))
                 }
                 Role::Value(factor, 1) => {
                     let Base::Constant(constant) = &term.factors[factor].base else { continue };
                     let others = at..at + constant.values.len() - 1;
-                    let alike = others.clone().fold(bowl.clone(), |bowl, at| bowl.pin(fit, at, constant.values[0]));
+                    let alike = others.clone().fold(bowl.clone(), |bowl, at| bowl.pin(at, constant.values[0]));
                     (FREE_COEFFICIENT_BITS + 2.5 * others.len() as f64, alike.loss)
                 }
                 _ => continue,
@@ -127,14 +127,16 @@ impl<'a> Polisher<'a> {
         FREE_COEFFICIENT_BITS + 3.0 + term.factors.iter().map(bits).sum::<f64>()
     }
 
-    fn with_exact_exponents(&self, formula: &Sum, fit: &mut Fit, bowl: Bowl) -> Option<(Sum, Fit<'a>)> {
+    fn with_exact_exponents(&self, formula: &Sum, fit: &mut Fit, mut bowl: Bowl) -> Option<(Sum, Fit<'a>)> {
+        // The anchors hold still, and do not become exact.
+        bowl.pinned.clear();
         let sums = formula.sums();
         let factor_of = |at: usize| match fit.tape.parameters[at] {
             Parameter { sum, term, role: Role::Exponent(factor), .. } => Some(&sums[sum].terms[term].factors[factor]),
             _ => None,
         };
         let mut order = parameters(fit, |own| matches!(own.role, Role::Exponent(_)));
-        order.sort_by(|&a, &b| bowl.slack(fit, a).total_cmp(&bowl.slack(fit, b)));
+        order.sort_by(|&a, &b| bowl.slack(a).total_cmp(&bowl.slack(b)));
         self.fitter.meter.charge(order.len() * (fit.scales.len().pow(2) + 600), 2.0);
         let deviation = self.variance(fit).sqrt();
         // A second try takes only the exponents that are nearly exact already, where the bowl is a sure guide.
@@ -155,7 +157,7 @@ impl<'a> Polisher<'a> {
                     nice_exponents(estimate).into_iter().filter(is_near).map(|value| (Some(value), bits(value)));
                 exact.chain([(None, fitted)]).collect()
             };
-            Bowl { pinned: Vec::new(), ..bowl.clone() }.settle(fit, &order, choices, |loss| self.loss_bits(fit, loss))
+            bowl.clone().settle(&order, choices, |loss| self.loss_bits(fit, loss))
         });
         let [bold, careful] = bowls;
         let differs = bold.pinned != careful.pinned;
@@ -171,7 +173,7 @@ impl<'a> Polisher<'a> {
             sums[own.sum].terms[own.term].factors.iter().any(|factor| matches!(factor.base, Base::Constant(_)))
         };
         let mut order = parameters(fit, |own| own.role == Role::Coefficient && !is_grouped(own));
-        let doubt = |at: usize| bowl.slack(fit, at) / bowl.estimate(fit, at).abs();
+        let doubt = |at: usize| bowl.slack(at) / bowl.estimate(at).abs();
         order.sort_by(|&a, &b| doubt(a).total_cmp(&doubt(b)));
         self.fitter.meter.charge(order.len() + 1, 2000.0);
         let deviation = self.variance(fit).sqrt();
@@ -194,7 +196,7 @@ impl<'a> Polisher<'a> {
             let exact = near.into_iter().take(2).map(|(value, bits)| (Some(value.copysign(estimate)), bits));
             exact.chain([(None, FREE_COEFFICIENT_BITS + (size / error).log2().max(1.0))]).collect()
         };
-        let settled = bowl.clone().settle(fit, &order, choices, |loss| self.loss_bits(fit, loss));
+        let settled = bowl.clone().settle(&order, choices, |loss| self.loss_bits(fit, loss));
         self.try_pinning(formula, fit, &settled)
     }
 
@@ -207,7 +209,7 @@ impl<'a> Polisher<'a> {
         // The other numbers start where the bowl puts them or where they were, whichever fits better.
         let mut alone = vec![0.0; fit.scales.len()];
         bowl.pinned.iter().for_each(|&(at, value)| alone[at] = value - start[fit.tape.parameters[at].number]);
-        let starts = [bowl.step(fit).as_slice(), &alone].map(|step| {
+        let starts = [bowl.step().as_slice(), &alone].map(|step| {
             fit.tape.step(&start, step, false);
             bowl.pinned.iter().for_each(|&(at, value)| fit.tape.numbers[fit.tape.parameters[at].number] = value);
             let (error, mut moved) = (self.fitter.measure(fit), formula.clone());
@@ -217,16 +219,7 @@ impl<'a> Polisher<'a> {
         fit.tape.numbers = start;
         self.fitter.measure(fit);
         let (_, mut exact) = starts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let mut place = 0;
-        exact.each_sum_mut(&mut |sum| {
-            for own in bowl.pinned.iter().map(|pin| fit.tape.parameters[pin.0]).filter(|own| own.sum == place) {
-                match own.role {
-                    Role::Exponent(factor) => sum.terms[own.term].factors[factor].exponent.free = false,
-                    _ => sum.terms[own.term].coefficient.free = false,
-                }
-            }
-            place += 1;
-        });
+        bowl.pinned.iter().for_each(|pin| fit.tape.parameters[pin.0].set_free(&mut exact, false));
         exact.flatten();
         let refit = self.fitter.fit(&mut exact, Effort::FINE)?;
         let allowed = self.loss_bits(fit, bowl.loss) + SURPRISE_BITS + bowl.pinned.len() as f64;

@@ -1,6 +1,6 @@
 //! The length of a formula in bits: the model's half of the description length (Rissanen 1978).
 
-use super::{Base, Constant, Factor, Function, Nice, Number, Sum, Term, constant_units, exponent_bits};
+use super::{Base, Constant, Factor, Function, Nice, Number, Sum, Term, exponent_bits};
 
 /// What a fitted coefficient costs before its digits are paid for.
 pub const FREE_COEFFICIENT_BITS: f64 = 3.5;
@@ -14,9 +14,7 @@ const TERM_BITS: f64 = 2.0;
 const BRACKET_BITS: f64 = 1.5;
 const CALL_BITS: f64 = 2.0;
 const UNUSUAL_POWER_BITS: f64 = 4.5;
-/// For each of up to three columns that have a dimension.
-const BALANCE_BITS: f64 = 3.0;
-const LUCK_BITS: f64 = 4.0;
+const SENSELESS_POWER_BITS: f64 = 4.0;
 const ABS_BITS: f64 = 7.0;
 /// What it costs to point at a part that the formula already has.
 const REPEAT_BITS: f64 = 4.0;
@@ -45,47 +43,6 @@ impl Prices {
             scales: vec![0.0; dimensions.len()],
             dimensions,
         }
-    }
-
-    /// The bits that a formula for `target` gets back if its units balance with no help from its constants. Then the
-    /// units have fixed some of its exponents.
-    pub fn balance(&self, formula: &Sum, target: usize) -> f64 {
-        if self.dimensions[target].is_none() {
-            return 0.0;
-        }
-        let columns = formula.columns();
-        let Some(own) = columns.iter().map(|&column| self.dimensions[column]).collect::<Option<Vec<_>>>() else {
-            return 0.0;
-        };
-        let wanted = (0..self.dimensions.len()).map(|column| f64::from(column == target)).collect();
-        let is_pure = |units: &Vec<f64>| {
-            let exponent = |base: usize| {
-                units
-                    .iter()
-                    .zip(&self.dimensions)
-                    .map(|(power, own)| power * own.map_or(0.0, |own| own[base]))
-                    .sum::<f64>()
-            };
-            (0..8).all(|base| exponent(base).abs() < 1e-9)
-        };
-        let units = constant_units(formula, Some(wanted), self.dimensions.len()).1;
-        // Grams do not balance kilograms without a number to convert them.
-        let is_unconverted = |((_, _, term), units): ((_, _, &Term), &Vec<f64>)| {
-            let scale: f64 = units.iter().zip(&self.scales).map(|(power, scale)| power * scale).sum();
-            !term.coefficient.free && term.coefficient.value.abs() == 1.0 && scale.abs() > 1e-6
-        };
-        if units.iter().all(is_pure) && !formula.all_terms().zip(&units).any(is_unconverted) {
-            return BALANCE_BITS * own.iter().filter(|own| **own != [0.0; 8]).count().min(3) as f64;
-        }
-        // A constant that has a dimension is a simple number only by the luck of the units.
-        let is_simple = |term: &Term| {
-            !term.coefficient.free && self.zeros.iter().all(|zero| zero.1 != term.coefficient.value.abs())
-        };
-        let is_grouped = |term: &Term| term.factors.iter().any(|own| matches!(own.base, Base::Constant(_)));
-        let lucky = formula.all_terms().zip(&units).filter(|&(at @ (_, _, term), units)| {
-            is_simple(term) && !is_grouped(term) && (!is_pure(units) || is_unconverted((at, units)))
-        });
-        -LUCK_BITS * lucky.count() as f64
     }
 
     /// The bits of the form: everything but the digits of its fitted numbers.
@@ -126,29 +83,21 @@ impl Prices {
 
     /// What an exact coefficient costs. `None` if it is neither nice nor a natural offset.
     pub fn exact_coefficient(&self, value: f64) -> Option<f64> {
-        match value.abs() {
-            1.0 => Some(0.0),
-            size if self.has_degrees && [DEGREE, 1.0 / DEGREE].iter().any(|own| approx::relative_eq!(*own, size)) => {
-                Some(0.0)
-            }
-            size if self.zeros.iter().any(|zero| approx::relative_eq!(zero.1, size, max_relative = 1e-12)) => Some(2.0),
-            size => Nice::of(size).map(|nice| nice.bits),
+        self.foretold(value).or_else(|| Nice::of(value).map(|nice| nice.bits))
+    }
+
+    /// What a number costs that the units foretell: a degree in radians, or the zero of a scale of temperature.
+    pub fn foretold(&self, value: f64) -> Option<f64> {
+        let is_it = |own: f64| approx::relative_eq!(own, value.abs(), max_relative = 1e-12);
+        if self.has_degrees && (is_it(DEGREE) || is_it(1.0 / DEGREE)) {
+            return Some(0.0);
         }
+        self.zeros.iter().any(|zero| is_it(zero.1)).then_some(2.0)
     }
 
     fn sum(&self, sum: &Sum, digits: f64, depth: usize, seen: &mut Vec<u64>) -> f64 {
         let terms: f64 = sum.terms.iter().map(|term| self.term(term, digits, depth, seen)).sum();
-        // A formula's outermost offset is in the unit of its column, so only luck makes it a simple number. So too with
-        // any term but a bare column, beside one whose coefficient is fitted.
-        let has_fitted = sum.terms.iter().any(|term| term.coefficient.free);
-        let is_bare = |term: &Term| matches!(&term.factors[..], [only] if only.exponent.is(1.0) && term.coefficient.value.abs() == 1.0);
-        let is_lucky = |term: &&Term| {
-            depth == 0
-                && sum.terms.len() > 1
-                && !term.coefficient.free
-                && (term.factors.is_empty() || (has_fitted && !is_bare(term)))
-        };
-        terms + LUCK_BITS * sum.terms.iter().filter(is_lucky).count() as f64 - 0.5 * order_bits(sum.terms.len())
+        terms - 0.5 * order_bits(sum.terms.len())
     }
 
     fn term(&self, term: &Term, digits: f64, depth: usize, seen: &mut Vec<u64>) -> f64 {
@@ -167,7 +116,10 @@ impl Prices {
             // A power of a temperature in °C means nothing.
             let is_senseless =
                 !factor.exponent.is(1.0) && self.zeros.iter().any(|zero| factor.base == Base::Column(zero.0));
-            self.base(&factor.base, digits, depth, seen) + exponent + abs + if is_senseless { LUCK_BITS } else { 0.0 }
+            self.base(&factor.base, digits, depth, seen)
+                + exponent
+                + abs
+                + if is_senseless { SENSELESS_POWER_BITS } else { 0.0 }
         };
         TERM_BITS + coefficient + term.factors.iter().map(factor).sum::<f64>() - 0.5 * order_bits(term.factors.len())
     }
@@ -200,17 +152,7 @@ impl Prices {
         }
         // An argument of one term has no sign or further terms to spell out. Deep nests are rare in laws.
         let lone = if inner.terms.len() == 1 { TERM_BITS / 2.0 } else { 0.0 };
-        // The same goes for the rate of an exponential, unless its columns cancel each other's units.
-        let degree = |term: &Term| {
-            term.factors
-                .iter()
-                .filter(|own| matches!(own.base, Base::Column(_)))
-                .map(|own| own.exponent.value)
-                .sum::<f64>()
-        };
-        let is_lucky = matches!(base, Base::Call(Function::Exp, _))
-            && inner.terms.iter().any(|term| !term.coefficient.free && degree(term) != 0.0);
-        own - lone + if is_lucky { LUCK_BITS } else { 0.0 } + depth as f64 + self.sum(inner, digits, depth + 1, seen)
+        own - lone + depth as f64 + self.sum(inner, digits, depth + 1, seen)
     }
 }
 
@@ -227,6 +169,7 @@ fn oddity(factor: &Factor, depth: usize) -> f64 {
     match (&factor.base, factor.exponent.value.abs()) {
         // The saturating ratio.
         (Base::Bracket(_), _) if factor.exponent.is(-1.0) => -1.5,
+        (Base::Call(Function::Log, _), 2.0) => UNUSUAL_POWER_BITS,
         (_, 1.0 | 2.0) => 0.0,
         // The norm.
         (Base::Bracket(inner), 0.5) if has_square(inner) => 0.0,

@@ -52,6 +52,11 @@ impl Function {
         }
     }
 
+    /// Whether it repeats.
+    pub fn is_wave(self) -> bool {
+        matches!(self, Sin | Cos | Tan)
+    }
+
     /// The function that undoes it.
     pub fn inverse(self) -> Option<Self> {
         let pairs = [(Exp, Log), (Sin, Asin), (Cos, Acos), (Tan, Atan)];

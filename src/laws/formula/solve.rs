@@ -9,7 +9,7 @@ pub fn solved_for(formula: &Sum, target: usize, column: usize) -> Option<Sum> {
         is_column(factor) || factor.base.inner().is_some_and(|inner| inner.all_factors().any(is_column))
     };
     let (mut side, mut sum) = (Sum::from(Term::of(Base::Column(target))), formula);
-    while formula.all_factors().filter(|factor| is_column(factor)).count() == 1 {
+    while formula.mentions_of(column) == 1 {
         let at = sum.terms.iter().position(|term| term.factors.iter().any(holds))?;
         let others = sum.terms.iter().enumerate().filter(|(other, _)| *other != at);
         side.terms.extend(others.map(|(_, term)| term.clone().scaled(Number::exact(-1.0))));

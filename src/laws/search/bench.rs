@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::dictionary::{Dictionary, Request, Shelf};
 use crate::laws::Grammar;
-use crate::laws::fit::{ARITHMETIC_FLOOR, Effort, Fitter, Polisher, Problem, Rows, Scored};
+use crate::laws::fit::{ARITHMETIC_FLOOR, Effort, Fitter, Polisher, Problem, Rows, Scored, Tape};
 use crate::laws::formula::{Sum, Term};
 
 /// Enough rows to see structure by. Noise calls for more.
@@ -53,6 +53,11 @@ impl<'a> Bench<'a> {
 
     pub fn fitter(&self, trial: &Trial) -> Fitter<'a> {
         self.problem.fitter(trial.noise, trial.aside, trial.count)
+    }
+
+    pub fn term_values(&self, term: &Term, count: usize) -> Vec<f64> {
+        self.problem.meter.charge(count + 300, 2.0);
+        Tape::evaluate(&term.clone().into(), self.rows(), count)
     }
 
     /// The columns to combine when working on a formula that has the columns `own`. With `all`, as many as can be.

@@ -11,6 +11,9 @@ use crate::table::Numbers;
 const MOST_VALUES: usize = 200;
 /// The largest multiple that is looked for.
 const MOST_MULTIPLE: f64 = 200.0;
+/// Values that span more units than this, with no error but their rounding, were only read to that unit.
+const MOST_STEPS: f64 = 60.0;
+const MANY_READINGS: usize = 20;
 /// In units. Values spread evenly have 0.29.
 const MOST_DEVIATION: f64 = 0.08;
 /// By how many bits a unit must beat chance.
@@ -28,6 +31,8 @@ pub struct Divisor {
     pub values: usize,
     /// The bits by which it beats values with no common unit.
     pub evidence: f64,
+    /// Whether it is more likely the step of an instrument's scale, in other units, than a unit of nature.
+    pub is_resolution: bool,
 }
 
 /// How far the values are from whole multiples of a unit: the mean square, in units.
@@ -92,6 +97,20 @@ impl Divisor {
             && clumps >= 4
             && deviation < MOST_DEVIATION * unit
             && !(is_exact && (is_round || is_ladder));
-        is_telling.then_some(Self { column, unit, standard_error, deviation, values: values.len(), evidence })
+        // A reading has many steps, and no error in their count: the same count is written the same way each time.
+        let is_read = clumps > MANY_READINGS
+            && 10 * clumps > 9 * values.len()
+            && (0.1..1.0).contains(&(deviation / numbers.step));
+        let is_fine = multiples[multiples.len() - 1] - multiples[0] > MOST_STEPS;
+        let is_resolution = is_read || (is_fine && deviation < numbers.step.max(most * 1e-9));
+        is_telling.then_some(Self {
+            column,
+            unit,
+            standard_error,
+            deviation,
+            values: values.len(),
+            evidence,
+            is_resolution,
+        })
     }
 }

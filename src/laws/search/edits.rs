@@ -97,11 +97,14 @@ impl Bench<'_> {
     /// Tries the formula as algebra might rewrite it.
     pub fn rewrite(&self, formula: &Sum, trial: Trial) -> Vec<Scored> {
         let mut found = Vec::new();
-        let mut ideas = rewritings(formula);
-        ideas.iter_mut().for_each(|idea| idea.tidy(self.problem.prices));
-        ideas.sort_by(|a, b| self.problem.prices.size(a).total_cmp(&self.problem.prices.size(b)));
-        ideas.dedup_by_key(|idea| idea.shape());
-        for idea in ideas.into_iter().filter(|idea| idea.shape() != formula.shape()).take(trial.kept) {
+        let sized = |mut idea: Sum| {
+            idea.tidy(self.problem.prices);
+            (self.problem.prices.size(&idea), idea)
+        };
+        let mut ideas = Vec::from_iter(rewritings(formula).into_iter().map(sized));
+        ideas.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ideas.dedup_by_key(|own| own.1.shape());
+        for (_, idea) in ideas.into_iter().filter(|own| own.1.shape() != formula.shape()).take(trial.kept) {
             self.finish(idea.with_free_coefficients(), &trial, false, &mut found);
         }
         found
@@ -217,12 +220,27 @@ impl Bench<'_> {
     }
 
     /// Lets each coefficient in turn differ between the groups of each label column, and then of all of them.
+    /// The exponents are fitted again in one try, and kept in another, since the form may be right as it is.
     pub fn vary_by_group(&self, formula: &Sum, trial: Trial) -> Vec<Scored> {
+        // A small group that has been set aside whole is taken back, since it may only lack a constant of its own.
+        let is_stray = |row: &usize| {
+            self.rows().groupings.iter().all(|own| {
+                let mut members = (0..self.problem.count).filter(|&other| own.codes[other] == own.codes[*row]);
+                members.any(|other| trial.aside.binary_search(&other).is_err())
+            })
+        };
+        let aside = Vec::from_iter(trial.aside.iter().copied().filter(is_stray));
+        let trial = Trial { aside: &aside, ..trial };
+        let mut starts = vec![self.loosened(formula, &trial), formula.with_free_coefficients()];
+        starts.dedup();
+        starts.iter().flat_map(|loose| self.try_all(self.varied_by_group(loose), trial)).collect()
+    }
+
+    fn varied_by_group(&self, loose: &Sum) -> Vec<Sum> {
         let groupings = &self.rows().groupings;
         let sets = (0..groupings.len())
             .map(|label| vec![label])
             .chain((2..=3).contains(&groupings.len()).then(|| (0..groupings.len()).collect()));
-        let loose = self.loosened(formula, &trial);
         let mut ideas = Vec::new();
         for labels in sets {
             let varied = |mut term: Term| {
@@ -247,8 +265,8 @@ impl Bench<'_> {
                 ideas.push(loose.edited(0, |sum| sum.terms.push(varied(Term::constant(Number::fitted(0.0))))));
             }
         }
-        ideas.retain(|idea| *idea != loose);
-        self.try_all(ideas, trial)
+        ideas.retain(|idea| idea != loose);
+        ideas
     }
 
     /// Fits again and again without the worst rows (Rousseeuw's concentration steps), since outliers that pull a fit

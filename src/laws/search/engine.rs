@@ -16,7 +16,7 @@ use crate::agenda::{Board, Context, Control, Done, Engine, Progress, Task};
 use crate::frames::{FrameId, Frames};
 use crate::laws::data::Data;
 use crate::laws::fit::{Candidates, Meter, Scored, quantiles};
-use crate::laws::formula::{Base, Names, Style, Term};
+use crate::laws::formula::{Base, Names, Style, Sum, Term};
 use crate::laws::verdict::{MOST_SYMMETRIC_TRUST, dependants, independent};
 use crate::text::listed;
 
@@ -55,10 +55,7 @@ impl<'a> Search<'a> {
             let outcome = data.outcome(column);
             let unexplained = data.problem(&outcome, data.sample.seen, &meter).unexplained()?;
             let inputs = (0..data.sample.numbers.len()).filter(|&other| other != column).collect();
-            let clues = data
-                .terms
-                .iter()
-                .filter(|term| !crate::laws::formula::Sum::from((*term).clone()).columns().contains(&column));
+            let clues = data.terms.iter().filter(|term| !Sum::from((*term).clone()).columns().contains(&column));
             Some((column, Target::new(outcome, unexplained, inputs, clues.cloned().collect())))
         };
         let (rows, columns, has_target) = (data.table.rows, data.sample.numbers.len(), data.target.is_some());

@@ -195,19 +195,17 @@ impl<'a> Ground<'a> {
         }
         let mut leads = Vec::new();
         for site in 0..self.sites.len() {
-            let mut families = Vec::new();
-            for (merit, at) in self.best(site, &bank, 5 * per_site) {
+            let family = |&(_, at): &(f64, usize)| (entries[at].0, entries[at].1.map(|shape| shape.family()));
+            for (merit, at) in
+                self.best(site, &bank, 5 * per_site).into_iter().filter(first_of_each(family)).take(per_site)
+            {
                 let (core, shape, exponent) = entries[at];
-                let family = (core, shape.map(|shape| shape.family()));
-                if families.len() < per_site && !families.contains(&family) {
-                    families.push(family);
-                    let block = match shape {
-                        Some(shape) => Term::of(shape.of(&cores[core])).pow(exponent),
-                        None if growth == Growth::Factor && cores[core].factors.len() > 1 => continue,
-                        None => cores[core].clone(),
-                    };
-                    leads.push(Lead { merit, site, block, is_factor: true });
-                }
+                let block = match shape {
+                    Some(shape) => Term::of(shape.of(&cores[core])).pow(exponent),
+                    None if growth == Growth::Factor && cores[core].factors.len() > 1 => continue,
+                    None => cores[core].clone(),
+                };
+                leads.push(Lead { merit, site, block, is_factor: true });
             }
         }
         leads
@@ -297,8 +295,6 @@ pub fn asleep(mut base: Base) -> Factor {
 /// `formula` is the one that was loosened to make `fit`, and has the same sums and terms.
 fn sites(bench: &Bench, formula: &Sum, fit: &Fit, growth: Growth) -> Vec<Site> {
     let mut sites = Vec::new();
-    let brackets: Vec<&Sum> =
-        formula.all_factors().filter_map(|f| if let Base::Bracket(sum) = &f.base { Some(sum) } else { None }).collect();
     for (place, sum) in formula.sums().into_iter().enumerate() {
         let mut adjoints = fit.tape.adjoints(place).to_vec();
         adjoints
@@ -310,7 +306,7 @@ fn sites(bench: &Bench, formula: &Sum, fit: &Fit, growth: Growth) -> Vec<Site> {
             |at: Place, values: &[f64]| sites.push(Site { sum: place, place: at, slope: product(&adjoints, values) });
         if growth == Growth::Factor {
             (0..sum.terms.len()).for_each(|term| site(Place::Within(term), fit.tape.term_values(place, term)));
-            if sum.terms.len() > 1 && !brackets.iter().any(|&bracket| std::ptr::eq(bracket, sum)) {
+            if sum.terms.len() > 1 && formula.holder(place).is_none_or(|own| !matches!(own.base, Base::Bracket(_))) {
                 site(Place::Around, fit.tape.sum_values(place));
             }
             continue;

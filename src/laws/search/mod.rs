@@ -4,6 +4,7 @@ mod actions;
 mod algebra;
 mod bank;
 mod bench;
+mod curves;
 mod dictionary;
 mod dimensions;
 mod divisor;
@@ -23,6 +24,7 @@ mod trends;
 mod view;
 mod vocabulary;
 
+pub use bench::MOST_COMBINED;
 pub use divisor::Divisor;
 pub use engine::Search;
 pub use frames::{DivisorFrame, FormulaFrame};

@@ -2,10 +2,10 @@
 
 use super::bank::Bank;
 use super::bench::{Bench, FEW_ROWS, Trial, WARY_TRUST};
-use super::dictionary::{log_sizes, one_plus, power};
+use super::dictionary::{log_sizes, power};
 use super::pursuit::{Pick, Pursuit, least_squares};
 use super::view::View;
-use crate::laws::fit::{NoiseKind, Scored, Tape, product, quantiles};
+use crate::laws::fit::{NoiseKind, Scored, product};
 use crate::laws::formula::{Base, Constant, Factor, Function, Number, Sum, Term};
 
 /// The size of one attempt.
@@ -52,49 +52,6 @@ impl Bench<'_> {
     fn radians(&self, view: View) -> f64 {
         let is_angular = matches!(view, View::Inside(Function::Asin | Function::Acos | Function::Atan));
         if is_angular { self.rows().series[self.problem.outcome.column].radians } else { 1.0 }
-    }
-
-    /// Peaks and steps on a level ground, along each of the columns that matter most.
-    pub fn bumps(&self, kept: usize) -> Vec<Scored> {
-        let values = &self.problem.outcome.values[..self.problem.count];
-        let [least, middle, most] = quantiles(values.iter().copied(), [0.0, 0.5, 1.0]);
-        let nearest = |level: f64| {
-            (0..values.len())
-                .min_by(|&a, &b| (values[a] - level).abs().total_cmp(&(values[b] - level).abs()))
-                .unwrap_or(0)
-        };
-        let (top, halfway) =
-            (nearest(if most - middle > middle - least { most } else { least }), nearest((least + most) / 2.0));
-        let mut ideas = Vec::new();
-        for &column in self.relevant.iter().take(3) {
-            let inputs = &self.rows().series[column].values;
-            let [first, last] = quantiles(inputs.iter().copied(), [0.0, 1.0]);
-            for width in [0.02, 0.07, 0.25].map(|share| share * (last - first)) {
-                let from = |row: usize, exponent: f64, sign: f64| {
-                    let distance =
-                        Sum::of([Term::of(Base::Column(column)), Term::constant(Number::fitted(-inputs[row]))]);
-                    distance.into_term().pow(exponent).with(Number::fitted(sign * width.powf(-exponent)))
-                };
-                let exponential = |term: Term| Term::of(Base::Call(Function::Exp, term.into()));
-                let levelling = |term: Term| Term::of(one_plus(term)).pow(-1.0);
-                let curves = [
-                    exponential(from(top, 2.0, -1.0)),
-                    levelling(from(top, 2.0, 1.0)),
-                    levelling(exponential(from(halfway, 1.0, 1.0))),
-                ];
-                ideas.extend(
-                    curves.map(|curve| {
-                        Sum::of([curve.with(Number::fitted(0.0)), Term::constant(Number::fitted(middle))])
-                    }),
-                );
-            }
-        }
-        self.try_all(ideas, Trial { noise: 0, aside: &[], count: 3 * FEW_ROWS, relaxed: 0, kept })
-    }
-
-    pub fn term_values(&self, term: &Term, count: usize) -> Vec<f64> {
-        self.problem.meter.charge(count + 300, 2.0);
-        Tape::evaluate(&term.clone().into(), self.rows(), count)
     }
 
     fn start(&self, goal: &Goal, ideas: Vec<Sum>, kept: usize) -> Vec<Scored> {

@@ -1,12 +1,13 @@
-//! A formula laid out for evaluation over a block of rows, with its Jacobian by one backward pass.
+//! A formula laid out for evaluation over a block of rows, and its fitted numbers.
+
+mod backward;
+mod forward;
 
 use std::collections::BTreeMap;
 use std::mem::take;
 
 use super::rows::{Rows, TINY};
-use super::{combine, multiply};
 use crate::laws::formula::{Base, Constant, Function, Sum};
-use crate::simd::{dot, exp, ln, vectorised};
 
 /// What a fitted number is. Sums are numbered as in [`Sum::sums`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,16 @@ pub struct Parameter {
     /// For an exponent: the logarithm at which a step in it leaves the term unchanged, because the coefficient moves
     /// too. Without that the two would be nearly the same direction.
     centre: f64,
+}
+
+impl Parameter {
+    /// Makes this coefficient or exponent of `formula` fitted, or exact.
+    pub fn set_free(&self, formula: &mut Sum, free: bool) {
+        formula.edit(self.sum, |sum| match self.role {
+            Role::Exponent(factor) => sum.terms[self.term].factors[factor].exponent.free = free,
+            _ => sum.terms[self.term].coefficient.free = free,
+        });
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -165,174 +176,6 @@ impl<'a> Tape<'a> {
             Source::Column(column) => (&self.rows.series[column].values, &self.rows.series[column].logs),
             Source::Sum(sum) => (&self.nodes[sum].values, &self.nodes[sum].logs),
             Source::Constant { .. } => (&[], &[]),
-        }
-    }
-
-    fn multiply_out(&self, powers: &[Power], unit: &mut [f64]) {
-        let by_logs =
-            || powers.iter().filter(|power| power.whole.is_none() && !matches!(power.source, Source::Constant { .. }));
-        if by_logs().next().is_some() {
-            unit.fill(0.0);
-            for power in by_logs() {
-                let exponent = self.numbers[power.exponent];
-                combine(unit, self.read(power.source).1, |sum, log| log.mul_add(exponent, sum));
-            }
-            vectorised(
-                #[inline(always)]
-                || {
-                    unit.iter_mut().for_each(
-                        #[inline(always)]
-                        |slot| *slot = exp(*slot),
-                    )
-                },
-            );
-        } else {
-            unit.fill(1.0);
-        }
-        for power in powers {
-            let values = self.read(power.source).0;
-            match (power.source, power.whole) {
-                (Source::Constant { by, first, count }, _) => {
-                    let raised = |value: &f64| {
-                        nonzero(*value).abs().powf(self.numbers[power.exponent]).copysign(if power.odd {
-                            *value
-                        } else {
-                            1.0
-                        })
-                    };
-                    let raised: Vec<f64> = self.numbers[first..first + count].iter().map(raised).collect();
-                    unit.iter_mut().zip(self.groups(by)).for_each(|(slot, group)| *slot *= raised[group]);
-                }
-                (_, Some(whole @ 0..)) => (0..whole).for_each(|_| multiply(unit, values)),
-                (_, Some(whole)) => (whole..0).for_each(|_| combine(unit, values, |a, b| a / b)),
-                (Source::Column(column), None) if !self.rows.series[column].negative => {}
-                (_, None) if power.odd => combine(unit, values, |a, b| if b < 0.0 { -a } else { a }),
-                (_, None) => {}
-            }
-        }
-    }
-
-    /// Evaluates the formula at its present numbers.
-    pub fn forward(&mut self) -> &[f64] {
-        for sum in (0..self.nodes.len()).rev() {
-            let mut node = take(&mut self.nodes[sum]);
-            node.values.fill(0.0);
-            for product in &mut node.products {
-                self.multiply_out(&product.powers, &mut product.unit);
-                let coefficient = self.numbers[product.coefficient];
-                combine(&mut node.values, &product.unit, |sum, unit| unit.mul_add(coefficient, sum));
-            }
-            if let Some(function) = node.function {
-                node.arguments.copy_from_slice(&node.values);
-                function.apply(&mut node.values);
-            }
-            if sum > 0 {
-                vectorised(
-                    #[inline(always)]
-                    || node.values.iter_mut().for_each(|value| *value = nonzero(*value)),
-                );
-                combine(
-                    &mut node.logs,
-                    &node.values,
-                    #[inline(always)]
-                    |_, value| ln(value.abs()),
-                );
-            }
-            self.nodes[sum] = node;
-        }
-        self.values()
-    }
-
-    /// After [`Tape::forward`], fills `jacobian` with a column for each parameter: the slope of the values, times
-    /// `weights`. Unless `centred`, an exponent moves without its coefficient.
-    pub fn backward(&mut self, weights: &[f64], centred: bool, jacobian: &mut Vec<f64>) {
-        let count = self.count;
-        jacobian.clear();
-        jacobian.resize(self.parameters.len() * count, 0.0);
-        self.nodes[0].adjoints = weights.to_vec();
-        let (mut share, mut scratch) = (vec![0.0; count], vec![0.0; count]);
-        for sum in 0..self.nodes.len() {
-            let mut node = take(&mut self.nodes[sum]);
-            if let Some(function) = node.function {
-                function.chain(&node.arguments, &node.values, &mut node.adjoints);
-            }
-            for product in &node.products {
-                share.copy_from_slice(&node.adjoints);
-                multiply(&mut share, &product.unit);
-                let (coefficient, moves) = (self.numbers[product.coefficient], self.fitted[product.coefficient]);
-                if let Some(parameter) = moves {
-                    jacobian[parameter * count..][..count].copy_from_slice(&share);
-                }
-                vectorised(
-                    #[inline(always)]
-                    || share.iter_mut().for_each(|slot| *slot *= coefficient),
-                );
-                let norm = if centred && moves.is_some() {
-                    vectorised(
-                        #[inline(always)]
-                        || dot(&share, &share),
-                    )
-                } else {
-                    0.0
-                };
-                for power in &product.powers {
-                    if let Some(parameter) = self.fitted[power.exponent] {
-                        let (logs, column) = (self.read(power.source).1, &mut jacobian[parameter * count..][..count]);
-                        scratch.copy_from_slice(&share);
-                        multiply(&mut scratch, logs);
-                        let centre = vectorised(
-                            #[inline(always)]
-                            || dot(&scratch, &share),
-                        ) / norm;
-                        let centre = if centre.is_finite() { centre } else { 0.0 };
-                        column.copy_from_slice(&scratch);
-                        combine(column, &share, |slope, share| share.mul_add(-centre, slope));
-                        self.parameters[parameter].centre = centre;
-                    }
-                    self.pass_down(power, &share, jacobian);
-                }
-            }
-            self.nodes[sum] = node;
-        }
-    }
-
-    /// After [`Tape::forward`], the variance that each value, times `weights`, gets from a relative error of 1 in every column.
-    pub fn inherited_variances(&mut self, weights: &[f64]) -> Vec<f64> {
-        self.elasticities = Some(BTreeMap::new());
-        self.backward(weights, false, &mut Vec::new());
-        let mut variances = vec![0.0; self.count];
-        for slopes in self.elasticities.take().unwrap_or_default().values() {
-            combine(&mut variances, slopes, |sum, slope| slope.mul_add(slope, sum));
-        }
-        variances
-    }
-
-    /// Hands a term's `share` of the slope to what one of its factors is made of.
-    fn pass_down(&mut self, power: &Power, share: &[f64], jacobian: &mut [f64]) {
-        let exponent = self.numbers[power.exponent];
-        match power.source {
-            Source::Column(column) => {
-                if let Some(elasticities) = &mut self.elasticities {
-                    combine(
-                        elasticities.entry(column).or_insert_with(|| vec![0.0; share.len()]),
-                        share,
-                        |sum, share| share.mul_add(exponent, sum),
-                    );
-                }
-            }
-            Source::Sum(inner) => {
-                let Node { adjoints, values, .. } = &mut self.nodes[inner];
-                share.clone_into(adjoints);
-                combine(adjoints, values, |share, value| share * exponent / value);
-            }
-            Source::Constant { by, first, .. } => {
-                for (row, group) in self.groups(by).enumerate() {
-                    if let Some(parameter) = self.fitted[first + group] {
-                        jacobian[parameter * self.count + row] +=
-                            share[row] * exponent / nonzero(self.numbers[first + group]);
-                    }
-                }
-            }
         }
     }
 
