@@ -35,6 +35,10 @@ class Case:
         """How far another start, or a prior, may move the log likelihood per row."""
         return 0.1 + self.classes * self.statistics / self.rows
 
+    def write(self, values: np.ndarray, csv: Path) -> None:
+        header = ",".join(f"x{i + 1}" for i in range(self.columns))
+        np.savetxt(csv, values, fmt="%.5f", delimiter=",", header=header, comments="")
+
     def sample(self) -> np.ndarray:
         """Overlapping classes: centres lie about 3.5 widths apart whatever the dimension."""
         rng = np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""A third suite, run once after the defaults were fixed: public tables and recipes that played no part in them."""
+"""A third suite of public tables and recipes."""
 
 import numpy as np
 import pandas as pd

@@ -10,7 +10,6 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import fixed_work
-import numpy as np
 import peers
 import product
 from fixed_work import ITERATIONS, Case, Fit
@@ -49,8 +48,7 @@ def fit_all(case: Case, binary: Path | None, threads: int, folder: Path) -> dict
         "armadillo": fastest(lambda: fixed_work.armadillo(case, raw, threads)),
     }
     if binary:
-        header = ",".join(f"x{i + 1}" for i in range(case.columns))
-        np.savetxt(csv, values, fmt="%.5f", delimiter=",", header=header, comments="")
+        case.write(values, csv)
         fits["abduce"] = fastest(lambda: fixed_work.abduce(case, csv, threads, binary))
     return fits
 

@@ -16,8 +16,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         csv = Path(folder, "values.csv")
         for case in (case for case in CASES if case.rows > SMALL_ROWS):
-            header = ",".join(f"x{i + 1}" for i in range(case.columns))
-            np.savetxt(csv, case.sample(), fmt="%.5f", delimiter=",", header=header, comments="")
+            case.write(case.sample(), csv)
             rounds = [[fixed_work.abduce(case, csv, threads, binary).seconds for threads in (1, 2)] for _ in range(5)]
             one, two = np.median(rounds, axis=0)
             print(f"{case}: {one:.3f} s on one thread, {two:.3f} s on two, {one / two:.2f} times")
