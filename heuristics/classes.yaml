@@ -168,8 +168,16 @@ rules:
 
   - name: doubt-the-classes
     on: mixture
-    if: [chosen, not fixed]
+    if: [chosen, components > 1, not fixed]
     do: seek-continuum
     with: {depth: 0.5}
     worth: 300
     because: "{components} components may only slice a continuum, or one between each two valleys"
+
+  - name: look-for-two-sizes
+    on: mixture
+    if: [chosen, components == 1, correlated, reals > 1, not fixed, stage == 1]
+    do: seek-sizes
+    with: {gain: 4, lead: 1}
+    worth: 300
+    because: the correlations among {reals} reals may come from two classes that differ in size

@@ -105,8 +105,7 @@ impl Classifier {
             let background = std::mem::take(&mut mixture.background);
             mixture.components.iter_mut().for_each(|component| component.weight /= 1.0 - background);
         }
-        let weight = |class: &[usize]| class.iter().map(|&k| mixture.components[k].weight).sum::<f64>();
-        classes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+        classes.sort_by(|a, b| mixture.weight(b).total_cmp(&mixture.weight(a)));
         let irrelevant: Vec<usize> = mixture.form.irrelevant().collect();
         let marginals = irrelevant.into_par_iter().map(|place| (place, rows.marginal(place))).collect();
         Self { attributes: rows.attributes.to_vec(), mixture, classes, marginals }
@@ -119,7 +118,7 @@ impl Classifier {
 
     /// Each class's weight, for a row of which nothing is known.
     pub fn shares(&self) -> Vec<f64> {
-        let weight = |class: &Vec<usize>| class.iter().map(|&k| self.mixture.components[k].weight).sum::<f64>();
+        let weight = |class: &Vec<usize>| self.mixture.weight(class);
         let total: f64 = self.classes.iter().map(weight).sum();
         self.classes.iter().map(|class| weight(class) / total).collect()
     }
@@ -150,8 +149,7 @@ impl Classifier {
     }
 
     fn used(&self) -> impl Iterator<Item = &Attribute> {
-        let form = &self.mixture.form;
-        form.reals().chain(form.discrete()).map(|place| &self.attributes[place])
+        self.mixture.form.used().map(|place| &self.attributes[place])
     }
 
     /// Finds its columns in `table` by name. Fails if one has another unit, or text where numbers are needed.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::data::{Profile, Rows, spread_over, without_copies};
+use super::data::{Profile, Rows, spread_over, without_copies, without_repeats};
 use super::describe::{Description, Sums, describe};
 use super::search::{self, BYTES_A_CELL, LARGEST_SAMPLE};
 use super::shards::{self, Away, Shard};
@@ -90,8 +90,13 @@ impl Subject<'_> {
         let settings = &settings.over_declared(table);
         settings.check(table)?;
         let rules = heuristics.rules(&[&VOCABULARY])?;
-        let once = if settings.covariance.is_fixed() || self.digest.is_some() { None } else { without_copies(table) };
+        let is_open = !settings.covariance.is_fixed() && self.digest.is_none();
+        let once = is_open.then(|| without_copies(table)).flatten();
         let once = once.filter(|once| settings.classes.is_none_or(|classes| classes <= once.rows));
+        let (once, repeated) = match is_open.then(|| without_repeats(once.as_ref().unwrap_or(table))).flatten() {
+            Some((once, repeated)) => (Some(once), repeated),
+            None => (once, Vec::new()),
+        };
         let profiled = once.as_ref().unwrap_or(table);
         let Profile { attributes, values, chosen, left_out } = Profile::new(profiled, settings)?;
         if attributes.is_empty() {
@@ -103,8 +108,8 @@ impl Subject<'_> {
         let long = self.digest.map(|_| Rows::long(&few, self.table, &away)).transpose()?;
         let rows = long.as_ref().unwrap_or(&few);
 
-        // The search leaves time for describing its result, and for the caller to score every row once more.
-        let reserve = Duration::from_nanos((self.shard.rows() * (200 + 25 * attributes.len())) as u64);
+        // The search leaves time to try and describe its result, and for the caller to score every row once more.
+        let reserve = search::GRACE + Duration::from_nanos((self.shard.rows() * (200 + 25 * attributes.len())) as u64);
         let sooner = |end: Instant| end - reserve.min(end.saturating_duration_since(Instant::now()) / 2);
         let searching = Control { deadline: control.deadline.map(sooner), ..control.clone() };
         let problem = search::Problem { rows, chosen: &chosen, settings };
@@ -123,6 +128,7 @@ impl Subject<'_> {
             grounds: outcome.grounds,
             rows: description.rows,
             copies: table.rows - profiled.rows,
+            repeated,
             log_likelihood: description.log_likelihood,
             log_evidence: description.log_likelihood - description.occam,
             iterations: outcome.fit.iterations,

@@ -41,6 +41,13 @@ pub struct Limits {
     pub keep_all: bool,
 }
 
+impl Limits {
+    /// For a fit that only informs a move: it has no rival, and keeps its components.
+    pub fn brief(slice: u64, tolerance: f64) -> Self {
+        Self { slice, iterations: None, tolerance, rival: f64::MIN, keep_all: true }
+    }
+}
+
 /// Passes over some rows, with their cost. Whatever returns `None` here was halted.
 #[derive(Clone, Copy)]
 pub struct Fitter<'a> {

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::data::Attribute;
+use super::data::{Attribute, pairs};
 use super::model::{CountLaw, Family, Mixture};
 
 /// Distances are Bhattacharyya's: an eighth of the squared number of widths between two normals of one shape.
@@ -37,7 +37,7 @@ pub fn classes(mixture: &Mixture, attributes: &[Attribute], patchwork: bool) -> 
     // Each link has the log density of the lowest point on the way. Taking the highest first keeps one wide component
     // from chaining all the others (Chazal, Guibas, Oudot and Skraba 2013).
     let mut links: Vec<(f64, usize, usize)> = Vec::new();
-    for (a, b) in (0..mixture.components.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
+    for (a, b) in pairs(mixture.components.len()) {
         let (discrete, strongest) = shapes.discrete_distance(a, b);
         let Some(reals) = shapes.real_distance(a, b) else { continue };
         let is_one_category = strongest > DECISIVE && discrete - strongest < INSEPARABLE.0 && attributes.len() > 2;

@@ -71,6 +71,9 @@ pub struct Report {
     pub rows: usize,
     /// The rows that played no part in the fit, as copies of others. They are described like the rest.
     pub copies: usize,
+    /// The columns whose values repeat within families of rows, and counted once for each family in the fit.
+    #[serde(default)]
+    pub repeated: Vec<String>,
     /// The natural log, summed over the rows that are described, in the table's own units.
     pub log_likelihood: f64,
     /// The same less the log Occam factor.

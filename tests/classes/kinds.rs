@@ -173,6 +173,23 @@ fn faint_classes_outlast_the_larger_samples() {
 }
 
 #[test]
+fn two_sizes_are_told_from_one_common_factor() {
+    let sized = |rows: usize, classes: usize| {
+        Simulated::new(rows, classes, |k, random| {
+            let size = 3.4 * k as f64 + normal(random);
+            (0..10).map(|_| size + normal(random)).collect()
+        })
+    };
+    // On so few rows, some draws show no two humps.
+    let is_divided = |rows: &usize| {
+        let (table, run) = (sized(*rows, 2), sized(*rows, 2).cluster(&[]));
+        run.result["grounds"] == "sizes" && agreement(&table.labels, &run.classes()) > 0.6
+    };
+    assert!((130..140).filter(is_divided).count() >= 5);
+    (130..140).for_each(|rows| drop(sized(rows, 1).is_recovered(1.0)));
+}
+
+#[test]
 fn a_category_that_alone_divides_the_rows_is_their_classes() {
     let table = Simulated::new(400, 2, |k, random| (0..2).map(|_| 2.2 * k as f64 + normal(random)).collect());
     table.with("sex", |k, _| ["f", "m"][k].into()).is_recovered(0.95);

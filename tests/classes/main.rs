@@ -9,4 +9,5 @@ mod predicting;
 mod reference;
 mod running;
 mod scale;
+mod shapes;
 mod simulated;

@@ -2,8 +2,12 @@
 
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use abduce::agenda::{Control, Event, Stop};
+use abduce::classes::{self, Grounds, Report, Settings};
+use abduce::table::{Cells, Table};
 use serde_json::Value;
 
 use crate::common::{Scratch, abduce, json, refusal, text};
@@ -81,6 +85,11 @@ fn a_run_that_is_killed_goes_on_from_its_checkpoint_to_the_same_result() {
     assert!(resumed["resumed"] == true && unbroken["resumed"] == false && !checkpoint.exists());
     assert_eq!(without(resumed, &["seconds", "resumed"]), without(unbroken, &["seconds", "resumed"]));
 
+    let mut damaged: Value = serde_json::from_slice(&saved).unwrap();
+    damaged["memory"]["leader"] = 999.into();
+    std::fs::write(&checkpoint, damaged.to_string()).unwrap();
+    assert_eq!(finish(&out, iterations)["resumed"], false, "a damaged checkpoint is passed over");
+
     std::fs::write(&checkpoint, saved).unwrap();
     assert_eq!(finish(&out, 3)["resumed"], false, "a checkpoint of other settings is passed over");
 }
@@ -142,6 +151,33 @@ fn a_time_limit_ends_an_endless_fit_with_its_best_so_far() {
     let run = grid(2000, 7.0).cluster(&flags.split(' ').collect::<Vec<_>>());
     assert!(run.result["stop"] == "time-limit" && run.result["classes"] == 9);
     assert_eq!(run.classes().len(), 2000);
+}
+
+/// The classes of a run that is interrupted after so many `tasks`, or else has only this `effort`.
+fn cut_short(table: &Simulated, tasks: u64, effort: Option<f64>) -> Report {
+    let column = |(j, name): (usize, &String)| {
+        (name.clone(), Cells::numbers(table.rows.iter().map(|row| row[j].parse().unwrap()).collect()))
+    };
+    let table = Table::from_columns("simulated", table.headers.iter().enumerate().map(column)).unwrap();
+    let control = Control::default();
+    let mut listener = |event: Event<'_>, _: &_| match event {
+        Event::TaskDone(task) if task.number == tasks => control.interrupt.store(true, Ordering::Relaxed),
+        _ => {}
+    };
+    let settings = Settings { effort, ..Settings::default() };
+    classes::find(&table, &settings, &Default::default(), &control, None, &mut listener).unwrap().report
+}
+
+#[test]
+fn a_run_that_is_cut_short_still_doubts_its_classes() {
+    let (ratings, blobs) = (crate::continua::ratings(1500), Simulated::two_blobs(|x, y| vec![x, y]));
+    for tasks in [12, 30] {
+        let report = cut_short(&ratings, tasks, None);
+        assert!(report.stop == Stop::Interrupted && report.components > 1);
+        assert_eq!((report.classes, cut_short(&blobs, tasks, None).classes), (1, 2));
+    }
+    let spent = cut_short(&ratings, u64::MAX, Some(0.02));
+    assert_eq!((spent.stop, spent.grounds), (Stop::Budget, Grounds::Continuum));
 }
 
 #[test]

@@ -17,6 +17,9 @@ pub struct Term {
 }
 
 impl Term {
+    /// No account at all.
+    pub const NOTHING: Self = Self { family: Family::Irrelevant, log_likelihood: 0.0, occam: 0.0 };
+
     /// The log evidence.
     pub fn evidence(&self) -> f64 {
         self.log_likelihood - self.occam
@@ -50,7 +53,6 @@ pub fn terms(attribute: &Attribute, groups: &[Vec<f64>]) -> Vec<Term> {
 /// classes to patch its shape.
 pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> (Term, Marginal) {
     let all = [values.iter().copied().filter(|value| !value.is_nan()).collect::<Vec<f64>>()];
-    let none = Term { family: Family::Irrelevant, log_likelihood: 0.0, occam: 0.0 };
     let best = best_term(terms(attribute, &all)).map(|term| (term, Marginal::fitted(attribute, term.family, &all[0])));
     let mut others = Vec::new();
     if let Some(Measure { linear, logarithmic, .. }) = &attribute.measure {
@@ -63,10 +65,10 @@ pub(super) fn alone(attribute: &Attribute, values: &[f64]) -> (Term, Marginal) {
     }
     let weigh = |(law, price): (Marginal, f64)| {
         let (log_likelihood, occam) = (law.total(attribute, &all[0]), price * (all[0].len() as f64).ln_1p());
-        (Term { log_likelihood, occam, ..none }, law)
+        (Term { log_likelihood, occam, ..Term::NOTHING }, law)
     };
     let laws = best.into_iter().chain(others.into_iter().map(weigh)).filter(|(term, _)| term.evidence().is_finite());
-    laws.max_by(|a, b| a.0.evidence().total_cmp(&b.0.evidence())).unwrap_or((none, Marginal::Levels))
+    laws.max_by(|a, b| a.0.evidence().total_cmp(&b.0.evidence())).unwrap_or((Term::NOTHING, Marginal::Levels))
 }
 
 fn real(coding: Coding, groups: &[Vec<f64>]) -> (f64, f64) {

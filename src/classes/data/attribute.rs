@@ -87,12 +87,6 @@ impl Coding {
         ((value - self.centre) * self.width.recip()).clamp(-1e12, 1e12)
     }
 
-    /// The value whose code is `coded`.
-    pub fn value(self, coded: f64) -> f64 {
-        let value = self.centre + coded * self.width;
-        self.shift.map_or(value, |shift| value.exp() - shift)
-    }
-
     /// The rounding step in coded units, near the coded value `at`.
     pub fn step_at(self, at: f64) -> f64 {
         match self.shift {

@@ -1,5 +1,7 @@
 //! Rows that are copies of others, as a join or a resample leaves them. Taken as independent, each would earn a class.
 
+use std::hash::Hash;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -7,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::table::{Cells, Column, Table};
 
 /// The largest table that is searched for copies, in cells.
-const MOST_CELLS: usize = 2_000_000;
+pub(super) const MOST_CELLS: usize = 2_000_000;
 /// Fewer distinct rows that recur, or fewer distinct values in a column, are the levels of a design.
-const FEWEST: usize = 13;
+pub(super) const FEWEST: usize = 13;
 /// A row that recurs this many times as often as the others is a heap, such as a row of zeros, and keeps its weight.
 const HEAP: usize = 10;
 
@@ -23,9 +25,7 @@ pub fn without_copies(table: &Table) -> Option<Table> {
     for (place, column) in columns.iter().enumerate() {
         keys.iter_mut().enumerate().for_each(|(row, key)| *key ^= hash(column, place, row));
     }
-    let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
-    keys.iter().for_each(|key| *counts.entry(*key).or_default() += 1);
-    let mut recurring: Vec<usize> = counts.values().copied().filter(|count| *count > 1).collect();
+    let (counts, recurring) = tally(keys.iter().copied());
     if recurring.len() < FEWEST.max(counts.len() / 20) {
         return None;
     }
@@ -47,21 +47,35 @@ pub fn without_copies(table: &Table) -> Option<Table> {
         return None;
     }
 
+    let kept = counted_once(&keys);
+    Some(table.select(&Vec::from_iter((0..table.rows).filter(|&row| kept[row]))))
+}
+
+/// How often each key occurs, and the counts of those that recur.
+pub(super) fn tally<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (FxHashMap<K, usize>, Vec<usize>) {
+    let mut counts: FxHashMap<K, usize> = FxHashMap::default();
+    keys.for_each(|key| *counts.entry(key).or_default() += 1);
+    let recurring = counts.values().copied().filter(|count| *count > 1).collect();
+    (counts, recurring)
+}
+
+/// Whether each row counts: the first with its key does, and a heap keeps its share. Some keys recur.
+pub(super) fn counted_once(keys: &[u64]) -> Vec<bool> {
+    let (mut counts, mut recurring) = tally(keys.iter().copied());
     recurring.sort_unstable();
     let usual = recurring[recurring.len() / 2];
-    let is_heap = |count: usize| count > HEAP * usual && 50 * count > table.rows;
+    let is_heap = |count: usize| count > HEAP * usual && 50 * count > keys.len();
     let others = counts.values().filter(|count| !is_heap(**count));
     let copies = (others.clone().sum::<usize>() as f64) / others.count() as f64;
     counts.values_mut().for_each(|count| *count = if is_heap(*count) { (*count as f64 / copies) as usize } else { 1 });
-    let is_kept = |row: &usize| {
-        let left = counts.entry(keys[*row]).or_default();
+    let is_kept = |key: &u64| {
+        let left = counts.entry(*key).or_default();
         std::mem::replace(left, left.saturating_sub(1)) > 0
     };
-    let kept: Vec<usize> = (0..table.rows).filter(is_kept).collect();
-    Some(table.select(&kept))
+    keys.iter().map(is_kept).collect()
 }
 
-fn hash(column: &Column, place: usize, row: usize) -> u64 {
+pub(super) fn hash(column: &Column, place: usize, row: usize) -> u64 {
     let bits = match &column.cells {
         Cells::Numbers(numbers) => (numbers.values[row] + 0.0).to_bits(),
         Cells::Labels(labels) => labels.codes[row].into(),

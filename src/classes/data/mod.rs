@@ -2,7 +2,9 @@
 
 mod alone;
 mod attribute;
+mod column;
 mod copies;
+mod families;
 mod hump;
 mod marginal;
 mod profile;
@@ -16,6 +18,7 @@ use std::sync::OnceLock;
 pub use alone::{Term, best_term, terms};
 pub use attribute::{Attribute, Coding, Measure, Reading};
 pub use copies::without_copies;
+pub use families::without_repeats;
 pub use hump::{Hump, quantiles};
 pub use marginal::Marginal;
 pub use profile::{LeftOut, Profile};
@@ -102,6 +105,12 @@ impl<'a> Rows<'a> {
         Rows::new(attributes, rows.len(), self.columns.iter().map(gather).collect())
     }
 
+    /// The same rows, in whose evidence these attributes count for nothing.
+    pub fn ignoring(self, places: impl Iterator<Item = usize>) -> Self {
+        places.for_each(|place| _ = self.alone[place].set((Term::NOTHING, Marginal::Levels)));
+        self
+    }
+
     /// The best account of one attribute by a single law.
     pub fn alone(&self, place: usize) -> Term {
         let (judge, term) = (self.digest.unwrap_or(self), self.judged(place).0);
@@ -122,6 +131,11 @@ impl<'a> Rows<'a> {
     pub fn check(&self) -> Result<()> {
         self.away.map_or(Ok(()), Away::check)
     }
+}
+
+/// Each two of `count` places, the lower first.
+pub fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..count).flat_map(|b| (0..b).map(move |a| (a, b)))
 }
 
 /// The places of the `count` lowest values, lowest first.

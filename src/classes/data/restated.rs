@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::profile::Found;
+use super::column::Found;
 use super::{Attribute, LeftOut, Reading};
 use crate::table::{Table, truth};
 

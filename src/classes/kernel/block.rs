@@ -75,7 +75,7 @@ impl<'a> Sources<'a> {
             Some(nu) => libm::lgamma(0.5 * (nu + count)) - libm::lgamma(0.5 * nu) - 0.5 * count * (nu * PI).ln(),
         };
         Self {
-            sources: form.reals().chain(form.discrete()).map(source).collect(),
+            sources: form.used().map(source).collect(),
             constants: (0..=reals).map(|count| constant(count as f64)).collect(),
             strips: 1 + reals + form.tallies(rows.attributes),
         }

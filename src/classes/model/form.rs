@@ -143,6 +143,11 @@ impl Form {
         (0..self.families.len()).filter(move |&place| is_discrete(self.families[place]))
     }
 
+    /// The attributes that play a part in the memberships: the reals, and then the rest.
+    pub fn used(&self) -> impl Iterator<Item = usize> {
+        self.reals().chain(self.discrete())
+    }
+
     /// The attributes that play no part in the memberships.
     pub fn irrelevant(&self) -> impl Iterator<Item = usize> {
         (0..self.families.len()).filter(|&place| self.families[place] == Family::Irrelevant)

@@ -28,6 +28,18 @@ pub struct Mixture {
     pub price: f64,
 }
 
+impl Mixture {
+    /// The weight of some of its components.
+    pub fn weight(&self, components: &[usize]) -> f64 {
+        components.iter().map(|&k| self.components[k].weight).sum()
+    }
+
+    /// Some of its components, with the weights that they had.
+    pub fn part(&self, components: &[usize]) -> Self {
+        Self { components: components.iter().map(|&k| self.components[k].clone()).collect(), ..self.clone() }
+    }
+}
+
 /// One component. Its reals are in coded units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Component {

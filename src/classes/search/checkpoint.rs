@@ -21,7 +21,7 @@ const INTERVAL: Duration = Duration::from_secs(1);
 /// A search that is under way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
-    /// Of the rows, the settings, the rules, the seed and the release.
+    /// Of the rows, the settings, the rules, the seed, the release, and all that follows here.
     fingerprint: String,
     origin: Origin,
     candidates: Vec<(Candidate, f64, Provenance)>,
@@ -44,6 +44,32 @@ pub struct Checkpoints<'a> {
 }
 
 impl Checkpoint {
+    /// The state of a search, not yet sealed.
+    pub(super) fn of(agenda: &Agenda, memory: &Memory) -> Self {
+        let frames = agenda.frames();
+        let candidate = |(id, one): (_, &Candidate)| (one.clone(), frames[id].worth, frames[id].provenance.clone());
+        Self {
+            fingerprint: String::new(),
+            origin: frames.all::<Origin>().next().expect("a search begins from it").1.clone(),
+            candidates: frames.all().map(candidate).collect(),
+            memory: memory.clone(),
+            queue: agenda.queue_state(),
+            progress: agenda.progress(),
+        }
+    }
+
+    /// The same with no task waiting or done, so that the rules propose theirs afresh.
+    pub(super) fn without_tasks(self) -> Self {
+        Self { queue: QueueState::default(), ..self }
+    }
+
+    /// A hash of its content and of its run's input, so that a damaged checkpoint suits no run.
+    fn seal(&self, input: &str) -> String {
+        let Self { fingerprint: _, origin, candidates, memory, queue, progress } = self;
+        let all = serde_json::to_vec(&(input, origin, candidates, memory, queue, progress)).expect("its keys are text");
+        format!("{:016x}", xxh3_64(&all))
+    }
+
     pub(super) fn restore(self, agenda: Agenda) -> (Agenda, Memory) {
         let mut frames = Frames::default();
         frames.push(self.origin, 1000.0, Provenance::default());
@@ -83,23 +109,15 @@ impl<'a> Keeper<'a> {
     }
 
     pub fn suits(&self, saved: &Checkpoint) -> bool {
-        saved.fingerprint == self.fingerprint()
+        saved.fingerprint == saved.seal(self.fingerprint())
     }
 
     /// Saves a checkpoint if one is due. Saving takes at most a twentieth of the time.
     pub fn keep(&mut self, checkpoints: Option<&mut Checkpoints<'_>>, agenda: &Agenda, memory: &Memory) -> Result<()> {
-        let (start, frames) = (Instant::now(), agenda.frames());
+        let start = Instant::now();
         let Some(checkpoints) = checkpoints.filter(|_| start >= self.due) else { return Ok(()) };
-        let Some((_, origin)) = frames.all::<Origin>().next() else { return Ok(()) };
-        let candidate = |(id, one): (_, &Candidate)| (one.clone(), frames[id].worth, frames[id].provenance.clone());
-        (checkpoints.save)(&Checkpoint {
-            fingerprint: self.fingerprint().to_owned(),
-            origin: origin.clone(),
-            candidates: frames.all().map(candidate).collect(),
-            memory: memory.clone(),
-            queue: agenda.queue_state(),
-            progress: agenda.progress(),
-        })?;
+        let unsealed = Checkpoint::of(agenda, memory);
+        (checkpoints.save)(&Checkpoint { fingerprint: unsealed.seal(self.fingerprint()), ..unsealed })?;
         self.due = Instant::now() + INTERVAL.max(20 * start.elapsed());
         Ok(())
     }

@@ -4,11 +4,12 @@ use std::sync::atomic::AtomicU64;
 
 use serde::{Deserialize, Serialize};
 
+use super::Problem;
 use super::frames::{Candidate, Standing, Trial};
 use super::ladder::{self, Rung};
 use super::moves::Move;
-use super::{Problem, Stages};
-use crate::agenda::{Board, Context, Done, Engine, Task};
+use super::stages::Stages;
+use crate::agenda::{Board, Context, Done, Engine, Stop, Task};
 use crate::classes::em::{Fit, Fitter};
 use crate::frames::{FrameId, Frames};
 
@@ -46,6 +47,9 @@ pub struct Memory {
     /// The last stage's choice, and its lead per row over one component. Unlike the evidence itself, that lead is much
     /// the same on any sample.
     pub carried: Option<(FrameId, f64)>,
+    /// Two classes that differ in size, where the evidence chose one. They are no champion.
+    #[serde(default)]
+    pub by_size: Option<FrameId>,
 }
 
 pub struct Search<'a> {
@@ -54,6 +58,8 @@ pub struct Search<'a> {
     pub memory: Memory,
     /// Whether to go on for as long as there are tasks.
     pub tireless: bool,
+    /// What cut the search short, if it now only tries its choice.
+    pub cut_short: Option<Stop>,
 }
 
 pub enum Finding {
@@ -104,6 +110,25 @@ impl Search<'_> {
         board.update(id, |old: &mut Candidate| old.fit = None);
     }
 
+    fn frame(&self, fit: Fit) -> Candidate {
+        let form = &fit.mixture.form;
+        Candidate {
+            components: fit.mixture.components.len(),
+            reals: form.reals().count(),
+            correlated: form.structure.correlated,
+            covariance: form.covariance(),
+            evidence: fit.evidence,
+            stage: self.memory.stage,
+            rows: self.stages.rows(self.memory.stage).len,
+            searching: self.problem.settings.starts().is_none(),
+            fixed: self.problem.settings.covariance.is_fixed(),
+            standing: Standing { beyond: f64::MAX, behind: f64::MAX, ..Standing::default() },
+            finalist: false,
+            trial: Trial::default(),
+            fit: Some(fit),
+        }
+    }
+
     /// Keeps `fit` if it is the best of its kind.
     fn admit(&mut self, fit: Fit, continues: bool, board: &mut Board<'_>) {
         let (form, rows) = (&fit.mixture.form, self.stages.rows(self.memory.stage).len);
@@ -122,22 +147,7 @@ impl Search<'_> {
         }
         let so_far = self.memory.one_class.map_or(0.0, |one_class| fit.evidence - one_class * rows as f64);
         let is_gain = record.is_none_or(|record| fit.evidence > record.evidence + (3.0 * margin).max(NOTABLE * so_far));
-        let body = Candidate {
-            components,
-            reals: form.reals().count(),
-            correlated,
-            covariance: form.covariance(),
-            evidence: fit.evidence,
-            stage: self.memory.stage,
-            rows,
-            searching,
-            fixed: self.problem.settings.covariance.is_fixed(),
-            standing: Standing { beyond: f64::MAX, behind: f64::MAX, ..Standing::default() },
-            finalist: false,
-            trial: Trial::default(),
-            fit: Some(fit),
-        };
-        let id = board.add(body, 1000.0, &[]);
+        let id = board.add(self.frame(fit), 1000.0, &[]);
         self.memory.champions.push(id);
         self.memory.leader = self.best(board.frames(), |_| true);
         if self.memory.leader == Some(id) && (is_gain || self.problem.settings.classes.is_some()) {
@@ -223,7 +233,8 @@ impl Engine for Search<'_> {
             }
             ("seek-continuum", Some(_)) => Some(Finding::Continua(self.continua(
                 &mut step,
-                candidate(context.frames, task.frame),
+                context.frames,
+                task.frame,
                 task.rule.setting("depth"),
             ))),
             _ => step.make(&task.rule, parent).and(None),
@@ -238,9 +249,14 @@ impl Engine for Search<'_> {
             |change: &dyn Fn(&mut Trial)| _ = board.update(task.frame, |one: &mut Candidate| change(&mut one.trial));
         let (fits, work) = match finding {
             Finding::Fits(fits, work) => (fits, work),
-            Finding::Parted(parted) => return note(&|trial| trial.parted = parted),
+            Finding::Parted(parted) => return note(&|trial| trial.parted |= parted),
             Finding::Continua(continua) => return note(&|trial| trial.continua.clone_from(&continua)),
         };
+        if task.rule.action() == "seek-sizes" {
+            let add = |fit: Fit| board.add(Candidate { searching: false, ..self.frame(fit) }, 1000.0, &[]);
+            self.memory.by_size = fits.into_iter().next().map(add);
+            return;
+        }
         self.memory.work += work;
         self.memory.tasks += 1;
         if let (Some((_, lead)), [fit]) = (self.memory.carried.filter(|carried| carried.0 == task.frame), &fits[..]) {
@@ -262,10 +278,12 @@ impl Engine for Search<'_> {
     fn wanted(&self, task: &Task, frames: &Frames) -> bool {
         let Some(one) = frames[task.frame].get::<Candidate>() else { return self.memory.stage == 1 };
         let stage = one.stage + usize::from(task.rule.action() == "widen");
+        if task.rule.action().starts_with("seek-") {
+            return one.fit.is_some() && task.rule.applies(one);
+        }
         let is_tired = one.searching && self.is_tired();
         // However tired the search is, the fit that it reports must have settled and been checked for small classes.
         let is_needed = one.finalist
-            || task.rule.action().starts_with("seek-")
             || (one.standing.leading && !self.memory.patchwork && task.rule.action() == "adopt")
             || (self.memory.favourite == Some(task.frame) && task.rule.action() == "refine");
         one.fit.is_some() && stage == self.memory.stage && task.rule.applies(one) && (is_needed || !is_tired)

@@ -18,6 +18,8 @@ const CLEAN: f64 = 2.3;
 const KEPT: (f64, f64) = (0.8, 0.9);
 /// The least that a well-fitted further component gains in likelihood, as a share of its price.
 const NOISE: f64 = 0.6;
+/// On up to so many rows, a patch can hardly pay for itself. So a peak at up to so many components stands against one fewer.
+const SMALL: (usize, usize) = (200, 4);
 /// A gain of less than this share of a component's price may be the luck of the search.
 pub const LUCKY: f64 = 0.25;
 
@@ -77,5 +79,7 @@ pub fn choose(rungs: &[Rung], one_class: f64, rows: usize) -> Option<(usize, boo
         if hull[*place].components <= fewest { is_sharp(*place) } else { gain(*place) >= CLEAN * gain(place + 1) }
     };
     let last_drop = (given..peak).rev().find(is_drop).map(|place| &hull[place]);
-    Some((last_drop.filter(|rung| keeps(rung, KEPT.0)).map_or(fewest, |rung| rung.components), false))
+    let choice = last_drop.filter(|rung| keeps(rung, KEPT.0)).map_or(fewest, |rung| rung.components);
+    let stands = rows <= SMALL.0 && (3..=SMALL.1).contains(&(choice + 1)) && hull[peak].components == choice + 1;
+    Some((choice + usize::from(stands), false))
 }

@@ -1,16 +1,17 @@
 //! The search over the number of components, the covariances and the columns' families, as tasks on the agenda.
 //!
 //! It runs in stages. The first searches widely on a sample; each later one carries the finalists to a larger sample,
-//! and the last is on every row. Evidence is compared only within a stage. `ladder` and `verdict` turn it into classes.
+//! and the last is on every row. Evidence is compared only within a stage. The `ladder` reads a choice off it, an
+//! `inquiry` tries that choice on the rows, and the `verdict` names the classes.
 
 mod checkpoint;
 mod engine;
 mod frames;
+mod inquiry;
 mod ladder;
 mod moves;
+mod stages;
 mod verdict;
-
-use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +19,12 @@ pub use checkpoint::{Checkpoint, Checkpoints};
 use engine::{Memory, Search, candidate};
 pub use frames::VOCABULARY;
 use frames::{Candidate, Origin};
+pub use inquiry::GRACE;
+use stages::Stages;
+pub use stages::{BYTES_A_CELL, LARGEST_SAMPLE};
 pub use verdict::Grounds;
 
-use super::data::{Rows, spread_over};
+use super::data::Rows;
 use super::em::Fit;
 use super::model::Family;
 use super::{Settings, join};
@@ -28,13 +32,6 @@ use crate::Result;
 use crate::agenda::{Agenda, Budget, Control, Listener, Stop};
 use crate::frames::{FrameId, Frames, Step};
 use crate::heuristics::Rule;
-
-const FIRST_SAMPLE: usize = 3_000;
-const GROWTH: usize = 8;
-/// The most rows on which every move is tried.
-pub const LARGEST_SAMPLE: usize = 200_000;
-/// The bytes that a search needs for each cell of a sample.
-pub const BYTES_A_CELL: usize = 48;
 
 /// What is to be classified, and how.
 pub struct Problem<'a> {
@@ -44,31 +41,6 @@ pub struct Problem<'a> {
     pub chosen: &'a [Option<Family>],
     /// The user's other choices.
     pub settings: &'a Settings,
-}
-
-/// The samples, each drawn when it is first needed.
-struct Stages<'a> {
-    all: &'a Rows<'a>,
-    samples: Vec<(usize, OnceLock<Rows<'a>>)>,
-}
-
-impl<'a> Stages<'a> {
-    fn new(problem: &Problem<'a>) -> Self {
-        let first = FIRST_SAMPLE.max(50 * problem.settings.classes.unwrap_or(0));
-        let sizes = std::iter::successors(Some(first), |size| Some(size * GROWTH));
-        let Rows { len, away, attributes, .. } = *problem.rows;
-        let most = away.map_or(usize::MAX, |away| away.room / BYTES_A_CELL / attributes.len()).min(LARGEST_SAMPLE);
-        let is_useful = |size: &usize| (*size <= most && 2 * size <= len) || (*size == first && away.is_some());
-        let sizes = sizes.take_while(|size| is_useful(size) && problem.settings.starts().is_none());
-        Self { all: problem.rows, samples: sizes.map(|size| (size, OnceLock::new())).collect() }
-    }
-
-    fn rows(&self, stage: usize) -> &Rows<'a> {
-        match self.samples.get(stage - 1) {
-            Some((size, sample)) => sample.get_or_init(|| self.all.select(&spread_over(self.all.len, *size))),
-            None => self.all,
-        }
-    }
 }
 
 /// The best evidence that was found for one number of components.
@@ -115,11 +87,12 @@ pub fn run(
     listener: &mut Listener<'_>,
 ) -> Result<Outcome> {
     let stages = Stages::new(problem);
-    let tireless = control.deadline.is_some() && problem.settings.effort.is_none() && stages.samples.is_empty();
-    let mut search = Search { problem, stages: &stages, memory: Memory { stage: 1, ..Memory::default() }, tireless };
+    let tireless = control.deadline.is_some() && problem.settings.effort.is_none() && stages.last() == 1;
+    let memory = Memory { stage: 1, ..Memory::default() };
+    let mut search = Search { problem, stages: &stages, memory, tireless, cut_short: None };
     let mut keeper = checkpoint::Keeper::new(problem, &rules, control.seed);
     let budget = Budget { work: problem.settings.effort.map(|seconds| (seconds * 1e6) as u64), tasks: None };
-    let mut agenda = Agenda::new(rules, control.clone(), budget);
+    let mut agenda = Agenda::new(rules.clone(), control.clone(), budget);
     let saved =
         checkpoints.as_mut().and_then(|checkpoints| checkpoints.saved.take()).filter(|saved| keeper.suits(saved));
     let resumed = saved.is_some();
@@ -134,10 +107,13 @@ pub fn run(
             None if control.halted().is_none() => keeper.keep(checkpoints.as_mut(), &agenda, &search.memory)?,
             None => {}
             Some(Stop::Finished) if search.inquire(&mut agenda) => {}
-            Some(Stop::Finished) if search.memory.stage <= stages.samples.len() => promote(&mut search, &mut agenda),
+            Some(Stop::Finished) if search.memory.stage < stages.last() => promote(&mut search, &mut agenda),
             Some(stop) => break stop,
         }
     };
+    if stop != Stop::Finished {
+        agenda = search.close(stop, &agenda, &rules, control, listener);
+    }
     let frames = agenda.frames();
     let is_as_asked = |classes: usize| problem.settings.classes.is_none_or(|asked| asked == classes);
     let verdict = search.verdict(frames).filter(|verdict| is_as_asked(verdict.classes.len()));
@@ -172,7 +148,7 @@ fn promote(search: &mut Search<'_>, agenda: &mut Agenda) {
     let verdict = search.verdict(frames);
     let (chosen, classes) = verdict.map(|verdict| (verdict.id, verdict.classes.len())).unzip();
     let components = |id: Option<FrameId>| id.map_or(0, |id| candidate(frames, id).components);
-    let is_last = memory.stage == search.stages.samples.len() && search.problem.rows.len > LARGEST_SAMPLE;
+    let is_last = memory.stage + 1 == search.stages.last() && search.problem.rows.len > LARGEST_SAMPLE;
     let is_hopeless = is_last || memory.doubted.is_some() || components(memory.leader) >= 2 * classes.unwrap_or(0);
     let settled_patchwork = memory.patchwork && is_hopeless;
     let others = [memory.leader, search.best(frames, |one| one.correlated)].into_iter().flatten();

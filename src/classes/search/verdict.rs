@@ -1,25 +1,15 @@
-//! From the evidence to the classes that are reported.
-//!
-//! The ladder names a favourite. When the search has run out of tasks, finer mixtures are examined for valleys, which
-//! may raise the choice, and the choice is then tried against a continuum.
+//! From the ladder's favourite, and the answers of the inquiry, to the classes that are reported.
 
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Search, candidate};
 use super::frames::Candidate;
 use super::ladder::{FEW_ROWS, LUCKY};
-use super::moves::Move;
-use crate::agenda::Agenda;
-use crate::classes::em::Fit;
 use crate::classes::join;
 use crate::frames::{FrameId, Frames};
 
 /// Valleys may bring a mixture with this many components more than the favourite, or this many fewer than the leader.
 const REACH: (usize, usize) = (6, 3);
-/// The rows that a sample must expect of a component to speak for it.
-const FEWEST_ROWS: f64 = 5.0;
-/// The most cells of a second sample on which a continuum is confirmed.
-const MOST_CELLS: usize = 1_000_000;
 
 /// What decided the number of classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +25,8 @@ pub enum Grounds {
     Valleys,
     /// The components only slice a continuum, so there is one class.
     Continuum,
+    /// The rows form two humps on their principal axis.
+    Sizes,
 }
 
 /// A candidate, read as classes.
@@ -48,6 +40,9 @@ pub struct Verdict {
 impl Search<'_> {
     /// What to report.
     pub fn verdict(&self, frames: &Frames) -> Option<Verdict> {
+        if let Some(id) = self.memory.by_size {
+            return Some(Verdict { id, classes: vec![vec![0], vec![1]], grounds: Grounds::Sizes });
+        }
         let mut verdict = self.by_valleys(frames)?;
         let Candidate { trial, components, .. } = candidate(frames, verdict.id);
         for continuum in &trial.continua {
@@ -58,56 +53,6 @@ impl Search<'_> {
             verdict.grounds = Grounds::Continuum;
         }
         Some(verdict)
-    }
-
-    /// Puts the next questions to the rules, and says whether there were any.
-    pub fn inquire(&self, agenda: &mut Agenda) -> bool {
-        let frames = agenda.frames();
-        let mut contenders = self.contenders(frames);
-        contenders.retain(|&id| !candidate(frames, id).trial.contender);
-        let is_due = self.is_free() && self.memory.stage > self.stages.samples.len() && contenders.is_empty();
-        let is_open = |verdict: &Verdict| verdict.classes.len() > 1 && !candidate(frames, verdict.id).trial.chosen;
-        let chosen = is_due.then(|| self.verdict(frames)).flatten().filter(is_open).map(|verdict| verdict.id);
-        for &id in &contenders {
-            agenda.board().update(id, |one: &mut Candidate| one.trial.contender = true);
-        }
-        if let Some(id) = chosen {
-            agenda.board().update(id, |one: &mut Candidate| one.trial.chosen = true);
-        }
-        chosen.is_some() || !contenders.is_empty()
-    }
-
-    /// The sets of components that slice a continuum: all of them, or those that no valley of this `depth` parts. A set
-    /// must seem one on each of the first two samples.
-    pub fn continua<'a>(&'a self, step: &mut Move<'a>, one: &Candidate, depth: f64) -> Vec<Vec<usize>> {
-        let Some(Fit { mixture, .. }) = &one.fit else { return Vec::new() };
-        let (samples, patchwork) = (self.stages.samples.len(), self.memory.patchwork);
-        let is_affordable = |stage: &usize| {
-            let rows = self.stages.rows(*stage);
-            rows.away.is_none() && (*stage == 1 || rows.len * rows.attributes.len() <= MOST_CELLS)
-        };
-        let last = (1..=2.min(samples + 1)).take_while(is_affordable).count();
-        let is_seen = |weight: f64| weight * self.stages.rows(last).len as f64 >= FEWEST_ROWS;
-        if last == 0 || (last <= samples && !patchwork && !mixture.components.iter().all(|one| is_seen(one.weight))) {
-            return Vec::new();
-        }
-        let all: Vec<usize> = (0..mixture.components.len()).collect();
-        let holds = |step: &mut Move<'a>, set: &[usize]| {
-            (1..=last).all(|stage| {
-                step.fitter.rows = self.stages.rows(stage);
-                // Where the evidence peaks at this very mixture, two of its components may be classes that touch.
-                let is_patchwork = patchwork && (set.len() == all.len() || !one.standing.leading);
-                step.is_continuum(mixture, set, is_patchwork) == Some(true)
-            })
-        };
-        if holds(step, &all) {
-            return vec![all];
-        }
-        step.fitter.rows = self.stages.rows(1);
-        let mut sets =
-            (patchwork && !one.trial.parted).then(|| step.ranges(mixture, depth)).flatten().unwrap_or_default();
-        sets.retain(|set| (2..all.len()).contains(&set.len()) && holds(step, set));
-        sets
     }
 
     fn read(&self, frames: &Frames, id: FrameId, grounds: Grounds) -> Option<Verdict> {
@@ -132,7 +77,7 @@ impl Search<'_> {
     }
 
     /// The best mixture of each size that valleys could make the choice, smallest first. Only the first stage has many.
-    fn contenders(&self, frames: &Frames) -> Vec<FrameId> {
+    pub fn contenders(&self, frames: &Frames) -> Vec<FrameId> {
         let components = |id: Option<FrameId>| id.map_or(0, |id| candidate(frames, id).components);
         let (favoured, peak) = (components(self.memory.favourite), components(self.memory.leader));
         let most = match self.memory.patchwork {

@@ -169,6 +169,7 @@ fn grounds(report: &Report) -> Option<&'static str> {
     Some(match report.grounds {
         Grounds::Patches => "The evidence has no sharp peak: further components only patch the classes' shapes.",
         Grounds::Valleys => "The evidence leaves the number open, and the rows thin out between these classes.",
+        Grounds::Sizes => "Along the axis on which the columns vary together, the rows form two humps.",
         Grounds::Continuum => "The components only patch one shape. --no-joining shows each as a class.",
         Grounds::Evidence if report.classes == 1 && report.tried.iter().any(is_close) => {
             "Two classes that overlap much cannot be ruled out. --classes 2 shows the best such division."

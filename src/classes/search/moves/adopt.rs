@@ -31,7 +31,6 @@ impl Move<'_> {
             best = best.filter(|best| best.0 >= grown.0).or(Some(grown));
         }
         // A clump that cannot pay for a third of its parameters before EM will not pay for all of them after.
-
         let (_, component) = best.filter(|(gain, _)| *gain > parent.price / 3.0)?;
         let mut mixture = parent.clone();
         mixture.components.iter_mut().for_each(|old| old.weight *= 1.0 - component.weight);

@@ -32,7 +32,7 @@ impl Embedding {
             let centred = |value: &f64| if value.is_nan() { gap } else { (value - mean) * scale };
             cells.extend(values.iter().map(|value| centred(value).clamp(-FARTHEST, FARTHEST)));
         };
-        for place in form.reals().chain(form.discrete()) {
+        for place in form.used() {
             let (attribute, values) = (&rows.attributes[place], rows.column(place).iter());
             match form.families[place] {
                 Family::Category => {

@@ -1,6 +1,7 @@
 //! Fewer components: two that share their rows become one, or the one that is least needed goes.
 
 use super::Move;
+use crate::classes::data::pairs;
 use crate::classes::model::Mixture;
 use crate::simd::{dot, vectorised};
 
@@ -19,8 +20,7 @@ impl Move<'_> {
             )
         };
         let lengths: Vec<f64> = (0..count).map(|k| shared(k, k).sqrt().max(1e-9)).collect();
-        let pairs = (0..count).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let mut pairs: Vec<_> = pairs.map(|(a, b)| (shared(a, b) / (lengths[a] * lengths[b]), a, b)).collect();
+        let mut pairs: Vec<_> = pairs(count).map(|(a, b)| (shared(a, b) / (lengths[a] * lengths[b]), a, b)).collect();
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.fitter.charge(pairs.len() * self.fitter.rows.len / 8);
         for &(_, kept, gone) in pairs.iter().take(tries) {

@@ -3,18 +3,23 @@
 mod adopt;
 mod continuum;
 mod embedding;
+mod humps;
 mod merge;
 mod recode;
 mod reshape;
+mod sizes;
 mod split;
 mod start;
+mod tails;
 mod valley;
 
 use rand::RngExt;
 
+pub use continuum::Suspects;
 pub use start::fallback;
 
 use super::Problem;
+use crate::classes::data::Rows;
 use crate::classes::em::{Fit, Fitter, Limits};
 use crate::classes::kernel::Memberships;
 use crate::classes::model::Mixture;
@@ -25,7 +30,7 @@ use crate::random::Random;
 const SLICE: (usize, u64, u64) = (50_000_000, 4, 100);
 
 /// The most reals that a move makes correlated of its own accord: the cost grows with their cube.
-const MOST_CORRELATED: usize = 150;
+pub const MOST_CORRELATED: usize = 150;
 
 /// One task at work.
 pub struct Move<'a> {
@@ -61,8 +66,18 @@ impl Move<'_> {
             "reshape" => self.reshape(mixture, whole("switch") > 0),
             "recode" => self.recode(mixture),
             "weigh-tails" => self.weigh_tails(mixture),
+            "seek-sizes" => self.seek_sizes(mixture, rule.setting("gain"), rule.setting("lead")),
             action => unreachable!("`{action}` is not in the vocabulary"),
         }
+    }
+
+    /// The same task on other rows.
+    pub fn on<'b>(&mut self, rows: &'b Rows<'b>) -> Move<'b>
+    where
+        Self: 'b,
+    {
+        let (fitter, random) = (Fitter { rows, ..self.fitter }, crate::random::stream(self.random.random(), 0));
+        Move { fitter, random, fits: Vec::new(), ..*self }
     }
 
     fn limits(&self, mixture: &Mixture) -> Limits {

@@ -61,10 +61,7 @@ impl Move<'_> {
             }
         };
         let form = Form { structure, most_background: 0.0, ..form.clone() };
-        let run = |mixture: Mixture, slice: u64| {
-            let limits = Limits { slice, iterations: None, tolerance: 0.1, rival: f64::MIN, keep_all: true };
-            fitter.converge(mixture, 0, limits)
-        };
+        let run = |mixture: Mixture, slice: u64| fitter.converge(mixture, 0, Limits::brief(slice, 0.1));
         let start = |labels: &[usize], count: usize| fitter.fit_to(&form, &labelled(labels, count));
         let whole = run(start(&vec![0; rows.len], 1)?, 2)?.evidence;
 

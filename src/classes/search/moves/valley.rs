@@ -30,50 +30,44 @@ impl<'a> Move<'a> {
     pub fn is_parted(&mut self, mixture: &Mixture, depth: f64) -> Option<bool> {
         let classes = join::classes(mixture, self.fitter.rows.attributes, false);
         let spared = classes.len().saturating_sub(FEW_CLASSES) / 2;
-        let share = |class: &Vec<usize>| class.iter().map(|&k| mixture.components[k].weight).sum::<f64>();
-        let small = classes.iter().filter(|class| share(class) * (self.fitter.rows.len as f64) < FEW_ROWS).count();
+        let small =
+            classes.iter().filter(|class| mixture.weight(class) * (self.fitter.rows.len as f64) < FEW_ROWS).count();
         Some(
             classes.len() > 1
                 && small <= spared
-                && self.touching(mixture, &classes, depth, spared + 1)?.len() <= spared,
+                && self.shallows(mixture, &classes, depth, spared + 1)?.len() <= spared,
         )
     }
 
-    /// The sets of components between which no valley is `depth` deep.
-    pub fn ranges(&mut self, mixture: &Mixture, depth: f64) -> Option<Vec<Vec<usize>>> {
-        let mut ranges = join::apart(mixture);
-        for (a, b) in self.touching(mixture, &join::apart(mixture), depth, usize::MAX)? {
-            join::unite(&mut ranges, &[a, b]);
-        }
-        Some(ranges)
+    /// The pairs of neighbouring components between which no valley is `depth` deep, each after the depth that it has.
+    pub fn touching(&mut self, mixture: &Mixture, depth: f64) -> Option<Vec<(f64, usize, usize)>> {
+        self.shallows(mixture, &join::apart(mixture), depth, usize::MAX)
     }
 
-    /// Up to `most` pairs of neighbouring classes with no such valley between them.
-    fn touching(
+    /// The same for up to `most` pairs of `classes`.
+    fn shallows(
         &mut self,
         mixture: &Mixture,
         classes: &[Vec<usize>],
         depth: f64,
         most: usize,
-    ) -> Option<Vec<(usize, usize)>> {
-        let points = Embedding::with_gaps_at(f64::NAN, &self.blurred(), &self.graded(&mixture.form)?).points;
-        if !(1..=MOST_CORRELATED).contains(&points.ncols()) {
-            return None;
-        }
+    ) -> Option<Vec<(f64, usize, usize)>> {
+        let graded = self.graded(&mixture.form).filter(|form| (1..=MOST_CORRELATED).contains(&form.used().count()))?;
+        let points = Embedding::with_gaps_at(f64::NAN, &self.blurred(COARSE), &graded).points;
         let members = self.holders(mixture, classes)?;
         self.fitter.charge(20 * points.len());
-        let touches = |&(a, b): &(usize, usize)| {
+        let measure = |(a, b): (usize, usize)| {
             // Both classes are thinned alike, since the valley depends on their sizes.
             let both = [&members[a][..], &members[b][..]].concat();
             let kept = spread_over(both.len(), 1500);
             let first = kept.partition_point(|&place| place < members[a].len());
             let pair = points.select_rows(kept.iter().map(|&place| &both[place]));
             self.fitter.charge(pair.len() * (10 + pair.ncols() / 3) + 200 * pair.nrows());
-            discriminant(pair, first).is_none_or(|positions| valley(&positions, first) < depth)
+            (discriminant(pair, first).map_or(0.0, |positions| valley(&positions, first)), a, b)
         };
         let is_running = || self.fitter.control.halted().is_none();
         let pairs = neighbours(&points, &members).into_iter().take_while(|_| is_running());
-        Some(pairs.filter(touches).take(most).collect()).filter(|_| is_running())
+        Some(pairs.map(measure).filter(|pair| pair.0 < depth).take(most).collect()).filter(|_| is_running())
     }
 
     /// The rows that most probably belong to each class. Outliers are in none.
@@ -87,12 +81,13 @@ impl<'a> Move<'a> {
         Some(members)
     }
 
-    /// The rows with each coarse number spread over its step, or there would be a valley between any two rounded values.
-    fn blurred(&mut self) -> Rows<'a> {
+    /// The rows with each number spread over its step, if that is `coarse` widths or more. Otherwise there would be a valley
+    /// between any two rounded values.
+    pub(super) fn blurred(&mut self, coarse: f64) -> Rows<'a> {
         let rows = self.fitter.rows;
         let blur = |(place, attribute): (usize, &Attribute)| {
-            let coarse = attribute.measure.as_ref().filter(|measure| measure.step > COARSE * measure.linear.width);
-            let step = coarse.map_or(0.0, |measure| measure.step);
+            let measure = attribute.measure.as_ref().filter(|measure| measure.step > coarse * measure.linear.width);
+            let step = measure.map_or(0.0, |measure| measure.step);
             rows.column(place).iter().map(|value| value + step * self.random.random::<f64>()).collect()
         };
         Rows::new(rows.attributes, rows.len, rows.attributes.iter().enumerate().map(blur).collect())
@@ -105,8 +100,7 @@ impl<'a> Move<'a> {
             let is_number = self.fitter.rows.attributes[place].measure.is_some();
             graded.families[place] = if is_number { Family::Normal } else { Family::Irrelevant };
         }
-        let used = |form: &Form| form.reals().chain(form.discrete()).count();
-        (3 * used(&graded) >= used(form)).then_some(graded)
+        (3 * graded.used().count() >= form.used().count()).then_some(graded)
     }
 }
 

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::basis::centred;
+use super::centred;
 use crate::agenda::Control;
 use crate::random::Random;
 

@@ -1,196 +1,124 @@
-//! Whether a mixture only patches a continuum.
+//! Whether some components only slice one population.
 //!
-//! Components gain evidence from any shape that one component lacks: skew, ceilings, ratings that share a trait. So the
-//! rows are given a twin that has no classes by construction, but keeps each axis's values and the correlations of their
-//! ranks. If the mixture fits the twin as well as it fits the rows, and each axis has one hump, it has found no class.
-//! The axes are the columns, or else those of a `basis`, where a skewed common factor or an even predictor stands alone.
+//! Components gain evidence from any shape that one component lacks: a bend, an edge, skew, ratings that share a trait.
+//! So they must also beat accounts of the same rows that have such shapes and no classes: a `curve` with noise about it,
+//! independent humps in the coordinates of some `chart`, and a `twin` of the rows.
 
-mod basis;
+mod chart;
 mod copula;
-mod humps;
-
-use std::borrow::Cow;
+mod curve;
+mod twin;
 
 use nalgebra::DMatrix;
-use rand::RngExt;
 
-use self::basis::Basis;
-use self::copula::{Copula, ROUNDS};
-use super::{MOST_CORRELATED, Move};
-use crate::classes::data::{Reading, Rows};
+use super::Move;
+use crate::classes::data::Rows;
 use crate::classes::em::{Fitter, Limits};
-use crate::classes::model::{Family, Form, Mixture};
+use crate::classes::model::{Family, Form, Mixture, Structure};
 
-/// Twins are drawn until they have this many rows in all, but no more than this many times.
-const TWINS: (usize, usize) = (3000, 6);
-/// A mixture was searched for on the rows and not on their twin, so it may lead there by this share of its components'
-/// prices: for twins on the columns, and on other axes...
-const SLACK: (f64, f64) = (0.4, 0.15);
-/// ...but by no more than this for each row.
-const MOST_SLACK: f64 = 0.12;
-/// Components with no correlations gain evidence for any tie between columns. A twin may lack this share of it.
-const SLICES: f64 = 0.12;
-/// Two fits whose log evidence differs by less than this are level.
-const LEVEL: f64 = 0.3;
-/// What one of two equally good laws typically gains over the other by luck.
-const LUCK: f64 = 2.0;
+/// The most reals of a curve or a chart.
+const MOST_REALS: usize = 30;
+/// The fewest rows of one, for each real.
+const FEWEST_ROWS: usize = 12;
+/// By how much the log evidence for a chart must beat the components', and that for a curve, which is freer. Classes
+/// that overlap much fit either about as well as they fit their own components, and classes they stay.
+const MARGINS: (f64, f64) = (3.0, 6.0);
 
-/// Some attributes that are shuffled together, and the values by which their rows are ranked.
-struct Axis {
-    places: Vec<usize>,
-    values: Vec<f64>,
-    /// Whether the distances between the values mean anything.
-    is_measured: bool,
+/// Some components that are suspected of being one class.
+pub struct Suspects<'a> {
+    /// The mixture that is about to be reported.
+    pub mixture: &'a Mixture,
+    /// Those of its components.
+    pub set: &'a [usize],
+    /// The mixture with the most evidence.
+    pub leader: &'a Mixture,
+    /// Whether the evidence has no sharp peak.
+    pub patchwork: bool,
+    /// Whether a twin may speak against them.
+    pub by_twin: bool,
+    /// Whether a curve or a chart may.
+    pub by_shape: bool,
 }
 
 impl Move<'_> {
-    /// Whether this `set` of components slices a continuum, judged on its own rows. `None` if it cannot be told.
-    pub fn is_continuum(&mut self, mixture: &Mixture, set: &[usize], patchwork: bool) -> Option<bool> {
+    /// Whether the suspects are one population, judged on their own rows. `None` if it cannot be told.
+    pub fn is_continuum(&mut self, suspects: &Suspects<'_>) -> Option<bool> {
+        let Suspects { mixture, set, leader, .. } = *suspects;
         let others: Vec<usize> = (0..mixture.components.len()).filter(|k| !set.contains(k)).collect();
-        if others.is_empty() {
-            return self.has_twin(mixture, patchwork);
-        }
+        let is_whole = others.is_empty();
         let own = Some(self.holders(mixture, &[set.to_vec(), others])?.swap_remove(0)).filter(|own| !own.is_empty())?;
-        let rows = self.fitter.rows.select(&own);
-        let part =
-            Mixture { components: set.iter().map(|&k| mixture.components[k].clone()).collect(), ..mixture.clone() };
-        let (fitter, random) = (Fitter { rows: &rows, ..self.fitter }, crate::random::stream(self.random.random(), 0));
-        Move { fitter, random, fits: Vec::new(), ..*self }.has_twin(&part, patchwork)
-    }
-
-    /// Whether a twin with no classes is as good a case for `mixture` as the rows are.
-    fn has_twin(&mut self, mixture: &Mixture, patchwork: bool) -> Option<bool> {
-        let (rows, form, count) = (self.fitter.rows, &mixture.form, mixture.components.len());
-        let weights = self.fitter.scores(mixture)?.memberships.weights;
-        let evidence = settle(self.fitter, mixture)?;
-        let prices = mixture.price * count as f64;
-        let gain = evidence - (0..rows.attributes.len()).map(|place| rows.alone(place).evidence()).sum::<f64>();
-        // Two or three slices of a continuum are much like two or three classes. After a sharp peak, classes they stay.
-        let doubt = if patchwork { 1.0 } else { (0.5 * (count as f64 - 2.0)).min(1.0) };
-        for maker in [None, Some(Basis::principal as fn(_, _) -> _), Some(Basis::residual)] {
-            let (basis, share) = match maker {
-                Some(maker) => (Some(maker(rows, form)?), SLACK.1),
-                None => (None, SLACK.0),
-            };
-            let axes = axes(rows, form, &weights, basis.as_ref());
-            if !(1..=MOST_CORRELATED.min(rows.len / 3)).contains(&axes.len()) {
-                return None;
-            }
-            let slices = if form.structure.correlated { 0.0 } else { SLICES * gain };
-            let slack = doubt * (share * prices).min(MOST_SLACK * rows.len as f64).max(slices);
-            let lead = evidence - self.twins_evidence(mixture, &axes, basis.as_ref(), evidence - slack - prices)?;
-            if lead < slack + LUCK {
-                let excess = self.excess(&axes, form, &weights)?;
-                if if doubt > 0.0 { lead < slack && excess < 2.0 * LUCK } else { lead + excess < -LEVEL } {
-                    return Some(true);
-                }
+        let (all, part) = (self.fitter.rows, mixture.part(set));
+        if suspects.by_twin {
+            let rows = if is_whole { all.select(&Vec::from_iter(0..all.len)) } else { all.select(&own) };
+            let rows = rows.ignoring(mixture.form.irrelevant());
+            if self.on(&rows).has_twin(&part, suspects.patchwork) == Some(true) {
+                return Some(true);
             }
         }
-        Some(false)
+        let is_idle = |place: &usize| leader.form.families[*place] == Family::Irrelevant;
+        let rows = suspects.by_shape.then(|| all.select(&own).ignoring(mixture.form.irrelevant().filter(is_idle)))?;
+        self.on(&rows).has_shape(&part, leader)
     }
 
-    /// The most by which the components beat one hump on any axis.
-    fn excess(&self, axes: &[Axis], form: &Form, weights: &[Vec<f64>]) -> Option<f64> {
-        axes.iter().try_fold(f64::MIN, |most, axis| {
-            self.fitter.control.halted().is_none().then_some(())?;
-            self.fitter.charge(1_500 * axis.values.len().min(1000));
-            let excess = if axis.is_measured { humps::excess(&axis.values, weights) } else { 0.0 };
-            // Normals are no fair stand-in for components of counts.
-            let is_count = axis.places.iter().any(|&place| matches!(form.families[place], Family::Count { .. }));
-            Some(most.max(if is_count { excess.max(0.0) } else { excess }))
-        })
-    }
-
-    /// The mean evidence for `mixture` on some twins. One that stays below `hopeless` is enough.
-    fn twins_evidence(
-        &mut self,
-        mixture: &Mixture,
-        axes: &[Axis],
-        basis: Option<&Basis>,
-        hopeless: f64,
-    ) -> Option<f64> {
-        let (rows, mut evidences) = (self.fitter.rows, Vec::new());
-        let copula = Copula::new(axes.iter().map(|axis| &axis.values[..]), rows.len);
-        while evidences.len() < TWINS.0.div_ceil(rows.len).min(TWINS.1)
-            && evidences.first().is_none_or(|first| *first > hopeless)
-        {
-            self.fitter.charge(ROUNDS * axes.len() * (rows.len * (40 + axes.len() / 4) + 8 * axes.len().pow(2)));
-            let twin = twin(rows, axes, &copula.shuffle(&mut self.random, self.fitter.control)?, basis);
-            evidences.push(settle(Fitter { rows: &twin, ..self.fitter }, mixture)?);
+    /// Whether a curve or a chart has more evidence than `mixture`, and than the components of `leader` that lie here.
+    fn has_shape(&mut self, mixture: &Mixture, leader: &Mixture) -> Option<bool> {
+        let (rows, forms) = (self.fitter.rows, plain_forms(self.fitter.rows, &mixture.form));
+        let reals = forms[0].reals().count();
+        if !(1..=MOST_REALS.min(rows.len / FEWEST_ROWS)).contains(&reals) {
+            return None;
         }
-        Some(evidences.iter().sum::<f64>() / evidences.len() as f64)
+        let mut best = settle(self.fitter, mixture)?;
+        if leader != mixture {
+            let statistics = self.fitter.statistics(leader, None)?;
+            let least = 2.0 + 0.02 * rows.len as f64 / leader.components.len() as f64;
+            let here = Vec::from_iter((0..leader.components.len()).filter(|&k| statistics.sizes()[k] >= least));
+            best = if here.is_empty() { best } else { best.max(settle(self.fitter, &leader.part(&here))?) };
+        }
+        let bar = best - forms[0].irrelevant().map(|place| rows.alone(place).evidence()).sum::<f64>();
+        let has_chart = forms.iter().any(|form| self.chart_evidence(form) > bar + MARGINS.0);
+        let has_curve = |form: &Form| reals > 1 && self.has_curve(form, mixture, bar + MARGINS.1) == Some(true);
+        Some(has_chart || forms.iter().any(has_curve))
     }
 }
 
-/// The evidence that `mixture` reaches on the fitter's rows, irrelevant columns and all.
+/// Forms in which each measured column that matters is a real, and the rest are irrelevant: with the logarithms that
+/// `form` takes, and if it takes any, with none.
+fn plain_forms(rows: &Rows<'_>, form: &Form) -> Vec<Form> {
+    let plain = |logarithms: bool| {
+        let family = |(place, &family): (usize, &Family)| match &rows.attributes[place].measure {
+            Some(_) if family == Family::LogNormal && logarithms => family,
+            Some(_) if family.is_real() => Family::Normal,
+            Some(measure) if family != Family::Irrelevant && measure.step < 0.5 * measure.linear.width => {
+                Family::Normal
+            }
+            _ => Family::Irrelevant,
+        };
+        let families = form.families.iter().enumerate().map(family).collect();
+        Form {
+            families,
+            structure: Structure::first(true, 0, 1),
+            tails: None,
+            most_background: 0.0,
+            blocks: Vec::new(),
+        }
+    };
+    let mut forms = vec![plain(true), plain(false)];
+    forms.dedup();
+    forms
+}
+
+fn centred(mut points: DMatrix<f64>) -> DMatrix<f64> {
+    points.column_iter_mut().for_each(|mut column| column.add_scalar_mut(-column.mean()));
+    points
+}
+
+/// The log Occam factor of one parameter.
+fn price(rows: usize) -> f64 {
+    0.5 * (rows as f64).ln() + 0.5
+}
+
+/// The evidence that `mixture` reaches on the fitter's rows.
 fn settle(fitter: Fitter<'_>, mixture: &Mixture) -> Option<f64> {
-    let tolerance = 0.05 + 2e-5 * fitter.rows.len as f64;
-    let limits = Limits { slice: 30, iterations: None, tolerance, rival: f64::MIN, keep_all: true };
-    let fit = fitter.converge(mixture.clone(), 0, limits)?;
+    let fit = fitter.converge(mixture.clone(), 0, Limits::brief(30, 0.05 + 2e-5 * fitter.rows.len as f64))?;
     fitter.control.halted().is_none().then_some(fit.evidence)
-}
-
-/// The axes of the `basis`, if there is one, and then each other column that matters.
-fn axes(rows: &Rows<'_>, form: &Form, weights: &[Vec<f64>], basis: Option<&Basis>) -> Vec<Axis> {
-    let own = basis.iter().flat_map(|basis| basis.positions.as_slice().chunks(rows.len));
-    let mut axes: Vec<Axis> =
-        own.map(|values| Axis { places: Vec::new(), values: values.to_vec(), is_measured: true }).collect();
-    for place in form.reals().chain(form.discrete()) {
-        let is_in_basis = basis.is_some_and(|basis| basis.reals.iter().any(|real| real.0 == place));
-        if is_in_basis || axes.iter().any(|axis| axis.places.contains(&place)) {
-            continue;
-        }
-        // A heap and the other values of its column go together.
-        let is_kin = |other: &usize| rows.attributes[*other].column == rows.attributes[place].column;
-        let places: Vec<usize> = (0..rows.attributes.len()).filter(is_kin).collect();
-        let is_heap = |place: usize| matches!(rows.attributes[place].reading, Reading::Is(_));
-        let main = places.iter().copied().find(|&place| !is_heap(place)).unwrap_or(place);
-        let (attribute, mut values) = (&rows.attributes[main], rows.column(main).to_vec());
-        if let (Reading::Except(tie), Some(&heap)) = (&attribute.reading, places.iter().find(|&&place| is_heap(place)))
-        {
-            values.iter_mut().zip(rows.column(heap)).filter(|(_, is)| **is == 1.0).for_each(|(value, _)| *value = *tie);
-        }
-        if form.families[main].is_real() {
-            let coding = attribute.coding(form.families[main]);
-            values.iter_mut().filter(|value| !value.is_nan()).for_each(|value| *value = coding.code(*value));
-        } else if attribute.measure.is_none() && attribute.levels.len() > 2 {
-            grade(&mut values, attribute.levels.len(), weights);
-        }
-        axes.push(Axis { places, values, is_measured: attribute.measure.is_some() });
-    }
-    axes
-}
-
-/// Replaces labels by the scores that best tell the components apart, found by reciprocal averaging (Hill 1973).
-fn grade(labels: &mut [f64], levels: usize, weights: &[Vec<f64>]) {
-    let mut table = DMatrix::from_element(levels, weights.len(), 1e-9);
-    for (k, weights) in weights.iter().enumerate() {
-        let known = labels.iter().zip(weights).filter(|(label, _)| !label.is_nan());
-        known.for_each(|(&label, weight)| table[(label as usize, k)] += weight);
-    }
-    let (by_level, by_component) = (table.column_sum(), table.row_sum_tr());
-    let mut scores = nalgebra::DVector::from_fn(levels, |level, _| (1.0 + level as f64).sin());
-    for _ in 0..30 {
-        scores.add_scalar_mut(-scores.dot(&by_level) / by_level.sum());
-        scores = (&table * table.tr_mul(&scores).component_div(&by_component)).component_div(&by_level);
-        scores.try_normalize_mut(0.0);
-    }
-    labels.iter_mut().filter(|label| !label.is_nan()).for_each(|label| *label = scores[*label as usize]);
-}
-
-/// The rows with each axis's values dealt out anew.
-fn twin<'a>(rows: &'a Rows<'a>, axes: &[Axis], donors: &[Vec<usize>], basis: Option<&Basis>) -> Rows<'a> {
-    let mut columns: Vec<Cow<'a, [f64]>> = (0..rows.attributes.len()).map(|place| rows.column(place).into()).collect();
-    for (axis, donors) in axes.iter().zip(donors) {
-        for &place in &axis.places {
-            columns[place] = donors.iter().map(|&donor| rows.column(place)[donor]).collect();
-        }
-    }
-    if let Some(basis) = basis {
-        for (&(place, coding), coded) in basis.reals.iter().zip(basis.dealt(donors).column_iter()) {
-            let cells = coded.iter().zip(rows.column(place));
-            columns[place] = cells.map(|(&coded, old)| if old.is_nan() { *old } else { coding.value(coded) }).collect();
-        }
-    }
-    Rows::new(rows.attributes, rows.len, columns)
 }

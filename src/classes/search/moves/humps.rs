@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
+use super::valley::dips;
 use crate::classes::data::{Hump, moments, quantiles};
-use crate::classes::search::moves::valley::dips;
 
 /// With no more distinct values than this, and three rows to each, their counts are compared directly.
 const COARSE: usize = 25;
