@@ -5,11 +5,12 @@ use super::markup::Figure;
 use super::page::Page;
 use super::plot::{Mark, Plot, Series};
 use super::projection::{Classed, MOST_PROJECTED};
-use super::{sample, wording};
+use super::sample;
+use super::wording::{self, titled};
 use crate::classes::{Class, Classification, ColumnModel, Report, Tried, Values};
 use crate::random::spread_over;
 use crate::table::Table;
-use crate::text::{counted, listed, percent, shortened, significant};
+use crate::text::{counted, listed, percent, significant};
 
 /// The most columns in the table of classes.
 const MOST_COMPARED: usize = 6;
@@ -75,7 +76,7 @@ fn compare(page: &mut Page, table: &Table, report: &Report) {
         return;
     }
     let columns: Vec<&ColumnModel> = telling(report).take(MOST_COMPARED).collect();
-    let titles: Vec<String> = columns.iter().map(|own| shortened(&own.column, 40)).collect();
+    let titles: Vec<String> = columns.iter().map(|own| titled(&own.column, own.unit.as_deref())).collect();
     let headers: Vec<&str> =
         ["Class", "Rows", "Certainty"].into_iter().chain(titles.iter().map(String::as_str)).collect();
     let row = |class: &Class| {
@@ -93,7 +94,7 @@ fn compare(page: &mut Page, table: &Table, report: &Report) {
 fn summary(table: &Table, column: &ColumnModel, values: &Values) -> String {
     match values {
         Values::Numbers { mean, deviation } => {
-            wording::mean_and_deviation(table, column, *mean, *deviation).replace(" ± ", "\u{a0}±\u{a0}")
+            wording::mean_and_deviation(table, column, *mean, *deviation, None).replace(" ± ", "\u{a0}±\u{a0}")
         }
         Values::Levels { levels } => {
             let commonest = levels.iter().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -127,7 +128,7 @@ pub(super) fn model(page: &mut Page, table: &Table, report: &Report) {
     page.paragraph(&wording::covariance(report).unwrap_or_default());
     let columns = report.columns.iter().map(|own| {
         let gaps = if own.gaps > 0 { own.gaps.to_string() } else { String::new() };
-        let name = shortened(&own.column, 40);
+        let name = titled(&own.column, own.unit.as_deref());
         [name, format!("{:.2}", own.influence), own.family.clone(), summary(table, own, &own.overall), gaps]
     });
     page.table("Columns", &["Column", "Influence (nats)", "Modelled as", "All rows", "Gaps"], columns);

@@ -57,7 +57,13 @@ pub fn value_and_error(fitted: &Fitted, is_exact: bool) -> (String, Option<Strin
 }
 
 /// "38.8 ± 2.7 mm". Both end at the deviation's second digit, or one digit past the column's step.
-pub fn mean_and_deviation(table: &Table, column: &ColumnModel, mean: f64, deviation: f64) -> String {
+pub fn mean_and_deviation(
+    table: &Table,
+    column: &ColumnModel,
+    mean: f64,
+    deviation: f64,
+    unit: Option<&str>,
+) -> String {
     let place = deviation.max(column.step.unwrap_or(0.0)).log10().floor() - 1.0;
     let shown = |value: f64| match value.abs().log10().floor() - place + 1.0 {
         digits if digits >= 1.0 => significant(value, digits.min(15.0) as usize),
@@ -67,7 +73,7 @@ pub fn mean_and_deviation(table: &Table, column: &ColumnModel, mean: f64, deviat
         let day = if deviation > 2.0 { mean.round() } else { mean };
         return format!("{} ± {} days", written_date(day), shown(deviation));
     }
-    with_unit(format!("{} ± {}", shown(mean), shown(deviation)), column.unit.as_deref())
+    with_unit(format!("{} ± {}", shown(mean), shown(deviation)), unit)
 }
 
 /// The covariances and the tails of a mixture's reals, if it has any.

@@ -95,7 +95,8 @@ fn profile(table: &Table, class: &Class, report: &Report) -> String {
 
 /// A column within a class and in the whole table. Of a category it shows the level that the class favours most.
 fn contrast(table: &Table, within: &Values, column: &ColumnModel) -> (String, String) {
-    let numbers = |mean: f64, deviation: f64| wording::mean_and_deviation(table, column, mean, deviation);
+    let numbers =
+        |mean: f64, deviation: f64| wording::mean_and_deviation(table, column, mean, deviation, column.unit.as_deref());
     match (within, &column.overall) {
         (Values::Numbers { mean, deviation }, Values::Numbers { mean: centre, deviation: spread }) => {
             (numbers(*mean, *deviation), numbers(*centre, *spread))
