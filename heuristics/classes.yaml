@@ -170,7 +170,7 @@ rules:
     on: mixture
     if: [chosen, components > 1, not fixed]
     do: seek-continuum
-    with: {depth: 0.5}
+    with: {depth: 0.5, chance: 8}
     worth: 300
     because: "{components} components may only slice a continuum, or one between each two valleys"
 

@@ -6,7 +6,7 @@ use abduce::random::{Random, stream};
 use rand::RngExt;
 use rand_distr::Gamma;
 
-use crate::simulated::{Simulated, normal};
+use crate::simulated::{Simulated, agreement, normal};
 
 /// One population, and two that lie `apart` in the first column.
 #[track_caller]
@@ -47,6 +47,17 @@ fn growth_with_age_is_one_class() {
 }
 
 #[test]
+fn growth_over_a_few_whole_ages_is_one_class() {
+    for rows in [200, 700] {
+        let fish = Simulated::new(rows, 1, |_, random| {
+            let age = f64::from(random.random_range(1..=10));
+            vec![age, 20.0 * age / (2.0 + age) + normal(random)]
+        });
+        fish.is_recovered(1.0);
+    }
+}
+
+#[test]
 fn a_flat_square_or_disc_is_one_class() {
     is_never_sliced(2.5, |random| {
         let (a, b): (f64, f64) = random.random();
@@ -69,7 +80,7 @@ fn two_flat_clumps_are_two_classes_on_any_draw() {
 }
 
 #[test]
-fn shares_of_one_whole_are_one_class_and_two_recipes_are_two() {
+fn shares_of_one_whole_are_one_class_and_each_recipe_is_another() {
     let shares = |recipe: &[f64], random: &mut Random| {
         let parts: Vec<f64> = recipe.iter().map(|&shape| random.sample(Gamma::new(shape, 1.0).unwrap())).collect();
         parts.iter().map(|part| part / parts.iter().sum::<f64>()).collect()
@@ -79,6 +90,14 @@ fn shares_of_one_whole_are_one_class_and_two_recipes_are_two() {
     }
     let recipes = [[12.0, 3.0, 3.0, 6.0], [3.0, 10.0, 8.0, 3.0]];
     Simulated::new(600, 2, |k, random| shares(&recipes[k], random)).is_recovered(0.9);
+    let near = [[12.0, 6.0, 4.0], [5.0, 12.0, 5.0]];
+    (300..304).for_each(|rows| drop(Simulated::new(rows, 2, |k, random| shares(&near[k], random)).is_recovered(0.55)));
+    // Classes in the corners of a simplex have its edges, and overlap.
+    for (rows, parts) in [(300, 3), (310, 3), (320, 4), (330, 4)] {
+        let corner = |k: usize| Vec::from_iter((0..parts).map(|j| if j == k { 9.0 } else { 2.0 }));
+        let table = Simulated::new(rows, parts, |k, random| shares(&corner(k), random));
+        assert!(agreement(&table.labels, &table.cluster(&[]).classes()) > 0.65, "{rows} rows");
+    }
 }
 
 #[test]

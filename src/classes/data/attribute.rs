@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::moments;
 use crate::classes::model::Family;
-use crate::simd::ln;
+use crate::simd::{extremes, ln};
 use crate::table::{Cells, Column, Labels, Table, plain_date, truth};
 use crate::{Error, Result};
 
@@ -97,6 +98,23 @@ impl Coding {
 }
 
 impl Attribute {
+    /// A nameless real for these worked-out `values`.
+    pub fn unrounded(values: &[f64]) -> Self {
+        let ((centre, variance, _), (least, most)) =
+            (moments(values.iter().map(|&value| (value, 1.0))), extremes(values));
+        let (width, step) = (variance.sqrt(), 1e-6 * variance.sqrt());
+        let linear = Coding { shift: None, least, centre, width, range: (most - least) / width, step };
+        let measure = Some(Measure { step, least, most, counts: false, linear, logarithmic: None });
+        Self {
+            column: String::new(),
+            unit: None,
+            reading: Reading::Numbers,
+            levels: Vec::new(),
+            shares: Vec::new(),
+            measure,
+        }
+    }
+
     /// What people call it.
     pub fn name(&self) -> String {
         match self.reading {

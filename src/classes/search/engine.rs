@@ -231,12 +231,9 @@ impl Engine for Search<'_> {
                 step.fitter.rows = self.stages.rows(1);
                 Some(Finding::Parted(step.is_parted(&fit.mixture, task.rule.setting("depth")) == Some(true)))
             }
-            ("seek-continuum", Some(_)) => Some(Finding::Continua(self.continua(
-                &mut step,
-                context.frames,
-                task.frame,
-                task.rule.setting("depth"),
-            ))),
+            ("seek-continuum", Some(_)) => {
+                Some(Finding::Continua(self.continua(&mut step, context.frames, task.frame, &task.rule)))
+            }
             _ => step.make(&task.rule, parent).and(None),
         };
         let fits = step.fits;

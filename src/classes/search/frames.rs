@@ -64,7 +64,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         on_mixture("weigh-tails", &[]),
         on_mixture("seek-valleys", &[setting("depth", 0.3, 0.0, 10.0)]),
         on_mixture("seek-sizes", &[setting("gain", 4.0, 0.0, 1000.0), setting("lead", 1.0, -1000.0, 1000.0)]),
-        on_mixture("seek-continuum", &[setting("depth", 0.5, 0.0, 10.0)]),
+        on_mixture("seek-continuum", &[setting("depth", 0.5, 0.0, 10.0), setting("chance", 8.0, 0.0, 1000.0)]),
     ],
 };
 

@@ -24,7 +24,7 @@ const FEWEST_ROWS: f64 = 5.0;
 const MOST_CELLS: usize = 1_000_000;
 /// The cells, and the fewest rows, on which it is sought in haste.
 const HURRIED: (usize, usize) = (10_000, 500);
-/// Among few rows a continuum has gaps by chance, so its shape is sought across valleys this many times as deep.
+/// Among few rows a continuum has gaps by chance, so its shape is sought across valleys up to this many times as deep.
 const CHANCE: f64 = 2.5;
 
 impl Search<'_> {
@@ -74,10 +74,11 @@ impl Search<'_> {
         ask(&examined, "seek-continuum", GRACE)
     }
 
-    /// The sets of the components of `id` that slice a continuum: all that the samples show, or runs that no valley of this
-    /// `depth` parts. A set must seem one on each of the first two samples. If time runs out, only valleys part
+    /// The sets of the components of `id` that slice a continuum: all that the samples show, or runs that no valley of the
+    /// `rule`'s depth parts. A set must seem one on each of the first two samples. If time runs out, only valleys part
     /// the classes.
-    pub fn continua<'a>(&'a self, step: &mut Move<'a>, frames: &Frames, id: FrameId, depth: f64) -> Vec<Vec<usize>> {
+    pub fn continua<'a>(&'a self, step: &mut Move<'a>, frames: &Frames, id: FrameId, rule: &Rule) -> Vec<Vec<usize>> {
+        let (depth, chance) = (rule.setting("depth"), rule.setting("chance"));
         let (one, is_hurried) = (candidate(frames, id), self.cut_short.is_some_and(|stop| stop != Stop::Budget));
         let mixture = |id: FrameId| candidate(frames, id).fit.as_ref().map(|fit| &fit.mixture);
         let Some((mixture, leader)) = mixture(id).zip(self.memory.leader.and_then(mixture)) else { return Vec::new() };
@@ -99,7 +100,10 @@ impl Search<'_> {
             Vec::from_iter((0..count).filter(|&k| self.memory.patchwork || is_seen(k, samples[samples.len() - 1])));
 
         let mut touching = step.on(samples[0]).touching(mixture, CHANCE * depth).unwrap_or_default();
-        touching.retain(|&(_, a, b)| is_seen(a, samples[0]) && is_seen(b, samples[0]));
+        touching.retain(|&(own, a, b)| {
+            let rows = mixture.weight(&[a, b]) * samples[0].len as f64;
+            own < depth + chance / rows.sqrt() && is_seen(a, samples[0]) && is_seen(b, samples[0])
+        });
         let runs = |depth: f64| {
             let mut runs = join::apart(mixture);
             touching.iter().filter(|pair| pair.0 < depth).for_each(|&(_, a, b)| join::unite(&mut runs, &[a, b]));

@@ -36,7 +36,8 @@ impl Move<'_> {
         Some(())
     }
 
-    fn seeded(&mut self, form: &Form, count: usize, whiten: bool) -> Option<Mixture> {
+    /// A mixture of `count` components from k-means, on the principal axes if it is to `whiten` the rows.
+    pub(super) fn seeded(&mut self, form: &Form, count: usize, whiten: bool) -> Option<Mixture> {
         let all = self.fitter.rows;
         let sample = all.select(&spread_over(all.len, (count * 200.max(10 * form.packing().size)).max(1000)));
         let mut embedding = Embedding::new(&sample, form);

@@ -171,7 +171,7 @@ fn valley(positions: &[f64], first: usize) -> f64 {
 }
 
 /// Each height, with the lower of the highest on its two sides.
-pub(super) fn dips(heights: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+pub fn dips(heights: &[f64]) -> impl Iterator<Item = (f64, f64)> {
     let top = |side: &[f64]| side.iter().copied().fold(0.0, f64::max);
     (0..heights.len()).map(move |at| (heights[at], top(&heights[..=at]).min(top(&heights[at..]))))
 }

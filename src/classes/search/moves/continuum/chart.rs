@@ -1,12 +1,15 @@
 //! One population whose coordinates in some chart are independent, each with one hump: a box or a skewed factor on its
-//! own axes, a ball by its radius, and shares of a whole by what each takes of the rest (Connor and Mosimann 1969).
+//! own axes, a ball by its radius, shares of a whole by what each takes of the rest (Connor and Mosimann 1969), and
+//! readings at a few set ages or doses by what each has beyond a trend.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use nalgebra::DMatrix;
 
-use super::{centred, price};
-use crate::classes::data::{Hump, moments, pairs, quantiles};
+use super::{centred, plain, price, settle};
+use crate::classes::data::{Attribute, Hump, Rows, moments, pairs, quantiles};
+use crate::classes::em::Fit;
+use crate::classes::join;
 use crate::classes::model::{Family, Form};
 use crate::classes::search::moves::Move;
 
@@ -14,14 +17,31 @@ use crate::classes::search::moves::Move;
 const TURNED: usize = 6;
 /// The most values to which a hump is fitted.
 const MOST_VALUES: usize = 600;
+/// A real is set, as an age or a dose is, if its step is this share of its width, and at most so many reals are.
+const SET: (f64, usize) = (0.15, 2);
+/// The highest degree of a trend.
+const DEGREE: usize = 6;
+/// The most classes that are sought in a chart.
+const MOST_CLASSES: usize = 6;
+/// Two classes on one axis pay for more parameters than a hump does, and have this much benefit of the doubt.
+const BENEFIT: f64 = 2.0;
+/// A class with less than this share of the rows may be a tail.
+const LEAST_SHARE: f64 = 0.15;
+
+/// The rows in other coordinates.
+pub struct Chart {
+    axes: DMatrix<f64>,
+    /// The log of what it does to all the rows' volumes, less the price of its parameters.
+    gain: f64,
+}
 
 impl Move<'_> {
-    /// The log evidence for the reals of `form` in the chart that suits them best. None suits rows with gaps.
-    pub(super) fn chart_evidence(&mut self, form: &Form) -> f64 {
+    /// The charts that suit the reals of `form`. None suits rows with gaps.
+    pub(super) fn charts(&mut self, form: &Form) -> Vec<Chart> {
         let (rows, reals) = (self.blurred(0.0), Vec::from_iter(form.reals()));
         let values = DMatrix::from_fn(rows.len, reals.len(), |row, j| rows.column(reals[j])[row]);
         if values.iter().any(|value| value.is_nan()) {
-            return f64::MIN;
+            return Vec::new();
         }
         self.fitter.charge(reals.len() * (600_000 + rows.len * (300 + reals.len())));
         let (mut points, mut stretch) = (values.clone(), 0.0);
@@ -30,30 +50,72 @@ impl Move<'_> {
             column.apply(|value| *value = coding.code(*value));
             stretch += coding.width.ln() + coding.shift.map_or(0.0, |_| coding.centre + column.mean() * coding.width);
         }
-        let mut evidences = Vec::new();
-        if let Some((mut white, squeeze)) = whitened(points) {
-            let (size, price) = (reals.len(), price(rows.len));
-            let common = rows.len as f64 * (squeeze - stretch) - price * (size * (size - 1) / 2) as f64;
-            if (2..=TURNED).contains(&size) {
-                evidences.push(common + ball(&white) - price * (2 * size - 1) as f64);
-            }
-            evidences.push(common + self.humps(&white));
-            let turns = turn(&mut white, price);
-            if turns > 0 {
-                evidences.push(common + self.humps(&white) - price * turns as f64);
+        let mut charts = rigid(points.clone());
+        let coding = |j: usize| rows.attributes[reals[j]].coding(Family::Normal);
+        let set = Vec::from_iter((0..reals.len()).filter(|&j| coding(j).step > SET.0 * coding(j).width));
+        for &j in set.iter().filter(|_| set.len() <= SET.1 && reals.len() > 1) {
+            let levels = Vec::from_iter(self.fitter.rows.column(reals[j]).iter().map(|&value| coding(j).code(value)));
+            let (residuals, terms) = beyond_trends(points.clone().remove_column(j), &levels);
+            for Chart { axes, gain } in rigid(residuals) {
+                let mut axes = axes.insert_column(0, 0.0);
+                axes.set_column(0, &points.column(j));
+                charts.push(Chart { axes, gain: gain - price(rows.len) * (terms + 1) as f64 });
             }
         }
+        charts.iter_mut().for_each(|chart| chart.gain -= rows.len as f64 * stretch);
         if reals.len() > 1 && !form.families.contains(&Family::LogNormal) {
-            evidences.extend(shares(&values).iter().map(|(broken, gain)| gain + self.humps(broken)));
+            charts.extend(shares(&values));
         }
-        evidences.into_iter().filter(|evidence| evidence.is_finite()).fold(f64::MIN, f64::max)
+        charts
     }
 
-    /// The log evidence for the axes, if they are independent.
-    fn humps(&self, axes: &DMatrix<f64>) -> f64 {
-        let own = |axis: &[f64]| if self.fitter.control.halted().is_some() { f64::NEG_INFINITY } else { hump(axis) };
-        axes.as_slice().chunks(axes.nrows()).map(own).sum()
+    /// The log evidence for one population, whose coordinates in the `chart` are independent humps.
+    pub(super) fn as_one(&self, chart: &Chart) -> Option<f64> {
+        let own = |axis: &[f64]| self.fitter.control.halted().is_none().then(|| hump(axis));
+        let humps: f64 = chart.axes.as_slice().chunks(chart.axes.nrows()).map(own).sum::<Option<f64>>()?;
+        Some(chart.gain + humps).filter(|evidence| evidence.is_finite())
     }
+
+    /// The best log evidence for classes in the `chart`: up to `most` that are normal on all axes, or two on any one.
+    /// `as_one` is that for no classes.
+    pub(super) fn as_classes(&mut self, chart: &Chart, most: usize, as_one: f64) -> Option<f64> {
+        let axes = Vec::from_iter(chart.axes.as_slice().chunks(chart.axes.nrows()));
+        let fit = |count: usize| Some(chart.gain + self.normal_classes(&axes, count)?.0);
+        let mut best = (2..=most.min(MOST_CLASSES)).filter_map(fit).reduce(f64::max)?;
+        for axis in axes {
+            // Two normals with no dip between them only patch a skewed hump.
+            if let (evidence, true) = self.normal_classes(&[axis], 2)? {
+                best = best.max(as_one - hump(axis) + evidence + BENEFIT);
+            }
+        }
+        Some(best)
+    }
+
+    /// The log evidence for `count` classes in which the `axes` are independent normals, and whether they stand apart.
+    fn normal_classes(&mut self, axes: &[&[f64]], count: usize) -> Option<(f64, bool)> {
+        let attributes = Vec::from_iter(axes.iter().copied().map(Attribute::unrounded));
+        let rows = Rows::new(&attributes, axes[0].len(), axes.iter().copied().map(Into::into).collect());
+        let form = plain(vec![Family::Normal; attributes.len()], false);
+        let mut step = self.on(&rows);
+        let start = step.seeded(&form, count, false)?;
+        let Fit { mixture, evidence, .. } = settle(step.fitter, &start)?;
+        let is_apart = join::classes(&mixture, &attributes, true).len() == count;
+        Some((evidence, is_apart && mixture.components.iter().all(|one| one.weight > LEAST_SHARE)))
+    }
+}
+
+/// The charts that only stretch and turn the `points`, and the ball about them.
+fn rigid(points: DMatrix<f64>) -> Vec<Chart> {
+    let ((rows, size), price) = (points.shape(), price(points.nrows()));
+    let Some((mut white, squeeze)) = whitened(points) else { return Vec::new() };
+    let gain = rows as f64 * squeeze - price * (size * (size - 1) / 2) as f64;
+    let mut charts = vec![Chart { axes: white.clone(), gain }];
+    if (2..=TURNED).contains(&size) {
+        charts.push(Chart { axes: ball(&white), gain: gain - price * (2 * size - 1) as f64 });
+    }
+    let turns = turn(&mut white, price);
+    charts.extend((turns > 0).then_some(Chart { axes: white, gain: gain - price * turns as f64 }));
+    charts
 }
 
 /// The log evidence for the values on one axis, under a normal or else the best hump.
@@ -125,16 +187,33 @@ fn turn(white: &mut DMatrix<f64>, price: f64) -> usize {
     moved.into_iter().filter(|moved| *moved).count()
 }
 
-/// The log evidence for `white` points that favour no direction, by the volume of the ball that reaches each.
-fn ball(white: &DMatrix<f64>) -> f64 {
+/// The volume of the ball that reaches each of the `white` points. If they favour no direction, that is all their law.
+fn ball(white: &DMatrix<f64>) -> DMatrix<f64> {
     let half = 0.5 * white.ncols() as f64;
     let unit = libm::tgamma(half + 1.0).recip();
-    hump(&Vec::from_iter(white.row_iter().map(|point| unit * (PI * point.norm_squared()).powf(half))))
+    DMatrix::from_fn(white.nrows(), 1, |row, _| unit * (PI * white.row(row).norm_squared()).powf(half))
 }
 
-/// The logit of what each column takes of the rest of a whole, with the log of what that does to all the rows' volumes.
-/// The whole is just over the largest sum, or the next power of ten.
-fn shares(values: &DMatrix<f64>) -> Vec<(DMatrix<f64>, f64)> {
+/// Each column less the polynomial in the `levels` that has the most evidence, and the number of their terms.
+fn beyond_trends(mut points: DMatrix<f64>, levels: &[f64]) -> (DMatrix<f64>, usize) {
+    let (rows, mut terms) = (levels.len(), 0);
+    let powers = DMatrix::from_fn(rows, DEGREE + 1, |row, power| levels[row].powi(power as i32)).qr().q();
+    for mut column in points.column_iter_mut() {
+        let (weights, squares) = (powers.tr_mul(&column), column.norm_squared());
+        let cost = |degree: &usize| {
+            let left = (squares - weights.rows(0, degree + 1).norm_squared()).max(1e-12 * squares);
+            0.5 * rows as f64 * left.ln() + price(rows) * *degree as f64
+        };
+        let degree = (0..weights.len()).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+        column -= powers.columns(0, degree + 1) * weights.rows(0, degree + 1);
+        terms += degree;
+    }
+    (points, terms)
+}
+
+/// The logit of what each column takes of the rest of a whole, which is just over the largest sum, or the next power
+/// of ten.
+fn shares(values: &DMatrix<f64>) -> Vec<Chart> {
     let (sums, rows) = (values.column_sum(), values.nrows());
     let least = 1e-3 * values.mean() / rows as f64;
     let tight = sums.max() * (1.0 + 0.2 / rows as f64) + least * values.ncols() as f64;
@@ -151,7 +230,7 @@ fn shares(values: &DMatrix<f64>) -> Vec<(DMatrix<f64>, f64)> {
                 (*value, *rest) = ((part / left).ln(), left);
             }
         }
-        (logits, gain)
+        Chart { axes: logits, gain }
     };
     let round = 10_f64.powf(tight.log10().ceil());
     [tight, round].into_iter().filter(|whole| *whole < 2.0 * tight).map(broken).collect()

@@ -9,6 +9,7 @@ use crate::classes::data::{Coding, Rows, pairs};
 use crate::classes::kernel::{Statistics, invert};
 use crate::classes::model::{Component, Form, Mixture, Packing};
 use crate::classes::search::moves::embedding::Embedding;
+use crate::classes::search::moves::valley::dips;
 use crate::classes::search::moves::{Move, labelled};
 use crate::simd::dot;
 
@@ -23,6 +24,8 @@ const GUESSES: usize = 4;
 const MOST_ITERATIONS: usize = 30;
 /// The least variance of a rounded real, in squared steps. Above it, ties do not pay.
 const FLOOR: f64 = 0.35;
+/// Where the log density along the chain falls by this much and rises again, it only strings classes together.
+const VALLEY: f64 = 0.4;
 
 /// A chain as EM has left it.
 struct Chain {
@@ -59,7 +62,7 @@ impl Move<'_> {
         Some(fit(&even)? > bar || fit(&thinning)? > bar)
     }
 
-    /// The most evidence that EM reaches from `chain`. It ends once the `bar` is passed, or is out of reach.
+    /// The most evidence that EM reaches from `chain` with no valley. It ends once the `bar` is passed, or is out of reach.
     fn follow(&self, mut chain: Chain, iterations: usize, bar: f64) -> Option<f64> {
         let weights: Vec<f64> = chain.mixture.components.iter().map(|link| link.weight).collect();
         let (mut last, mut best) = (f64::MIN, f64::MIN);
@@ -67,8 +70,8 @@ impl Move<'_> {
             let statistics = self.fitter.statistics(&chain.mixture, None)?;
             let evidence = statistics.log_likelihood - chain.mixture.occam;
             let gain = evidence - std::mem::replace(&mut last, evidence);
-            best = best.max(evidence);
-            let is_hopeless = iteration > 4 && best + gain.abs() * ((iterations - iteration) as f64) < bar;
+            best = if chain.has_valley() { best } else { best.max(evidence) };
+            let is_hopeless = iteration > 4 && evidence + gain.abs() * ((iterations - iteration) as f64) < bar;
             if iteration == iterations || is_hopeless || best > bar || !evidence.is_finite() {
                 break;
             }
@@ -80,6 +83,21 @@ impl Move<'_> {
 }
 
 impl Chain {
+    /// Whether the links crowd in two places, measured in widths of the noise. Those a width apart are not crowded at all.
+    fn has_valley(&self) -> bool {
+        let (packing, links) = (self.mixture.form.packing(), &self.mixture.components);
+        let advance = |place: &mut f64, (link, step): (&Component, &[f64])| {
+            let length = dot(step, &packing.times(&link.spread.precision, step)).max(0.0).sqrt().min(1.0);
+            *place += length;
+            Some(*place - 0.5 * length)
+        };
+        let places = Vec::from_iter(links.iter().zip(self.steps.as_slice().chunks(packing.size)).scan(0.0, advance));
+        let density = |at: &f64| {
+            places.iter().zip(links).map(|(place, link)| link.weight * (-0.5 * (place - at).powi(2)).exp()).sum::<f64>()
+        };
+        dips(&Vec::from_iter(places.iter().map(density))).any(|(low, rim)| (rim / low).ln() > VALLEY)
+    }
+
     /// The M step, from the chain that gave these `statistics`, if one did.
     fn estimate(rows: &Rows<'_>, form: &Form, statistics: &Statistics, weights: &[f64], last: Option<&Self>) -> Self {
         let (packing, price) = (form.packing(), price(rows.len));

@@ -13,7 +13,7 @@ use nalgebra::DMatrix;
 
 use super::Move;
 use crate::classes::data::Rows;
-use crate::classes::em::{Fitter, Limits};
+use crate::classes::em::{Fit, Fitter, Limits};
 use crate::classes::model::{Family, Form, Mixture, Structure};
 
 /// The most reals of a curve or a chart.
@@ -23,6 +23,8 @@ const FEWEST_ROWS: usize = 12;
 /// By how much the log evidence for a chart must beat the components', and that for a curve, which is freer. Classes
 /// that overlap much fit either about as well as they fit their own components, and classes they stay.
 const MARGINS: (f64, f64) = (3.0, 6.0);
+/// The charts in which classes are sought too.
+const BEST_CHARTS: usize = 3;
 
 /// Some components that are suspected of being one class.
 pub struct Suspects<'a> {
@@ -67,24 +69,35 @@ impl Move<'_> {
         if !(1..=MOST_REALS.min(rows.len / FEWEST_ROWS)).contains(&reals) {
             return None;
         }
-        let mut best = settle(self.fitter, mixture)?;
+        let mut best = settle(self.fitter, mixture)?.evidence;
         if leader != mixture {
             let statistics = self.fitter.statistics(leader, None)?;
             let least = 2.0 + 0.02 * rows.len as f64 / leader.components.len() as f64;
             let here = Vec::from_iter((0..leader.components.len()).filter(|&k| statistics.sizes()[k] >= least));
-            best = if here.is_empty() { best } else { best.max(settle(self.fitter, &leader.part(&here))?) };
+            best = if here.is_empty() { best } else { best.max(settle(self.fitter, &leader.part(&here))?.evidence) };
         }
-        let bar = best - forms[0].irrelevant().map(|place| rows.alone(place).evidence()).sum::<f64>();
-        let has_chart = forms.iter().any(|form| self.chart_evidence(form) > bar + MARGINS.0);
+        let mut bar = best - forms[0].irrelevant().map(|place| rows.alone(place).evidence()).sum::<f64>();
+        let charts: Vec<_> = forms.iter().flat_map(|form| self.charts(form)).collect();
+        let mut weighed = Vec::from_iter(charts.iter().filter_map(|chart| Some((self.as_one(chart)?, chart))));
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        if let Some(&(as_one, _)) = weighed.first().filter(|best| best.0 > bar + MARGINS.0) {
+            // A chart may win only because it also suits the shape of each class, as at the edges of a simplex.
+            for &(own, chart) in weighed.iter().take(BEST_CHARTS) {
+                bar = bar.max(self.as_classes(chart, mixture.components.len(), own)?);
+            }
+            if as_one > bar {
+                return Some(true);
+            }
+        }
         let has_curve = |form: &Form| reals > 1 && self.has_curve(form, mixture, bar + MARGINS.1) == Some(true);
-        Some(has_chart || forms.iter().any(has_curve))
+        Some(forms.iter().any(has_curve))
     }
 }
 
 /// Forms in which each measured column that matters is a real, and the rest are irrelevant: with the logarithms that
 /// `form` takes, and if it takes any, with none.
 fn plain_forms(rows: &Rows<'_>, form: &Form) -> Vec<Form> {
-    let plain = |logarithms: bool| {
+    let coded = |logarithms: bool| {
         let family = |(place, &family): (usize, &Family)| match &rows.attributes[place].measure {
             Some(_) if family == Family::LogNormal && logarithms => family,
             Some(_) if family.is_real() => Family::Normal,
@@ -93,18 +106,22 @@ fn plain_forms(rows: &Rows<'_>, form: &Form) -> Vec<Form> {
             }
             _ => Family::Irrelevant,
         };
-        let families = form.families.iter().enumerate().map(family).collect();
-        Form {
-            families,
-            structure: Structure::first(true, 0, 1),
-            tails: None,
-            most_background: 0.0,
-            blocks: Vec::new(),
-        }
+        plain(form.families.iter().enumerate().map(family).collect(), true)
     };
-    let mut forms = vec![plain(true), plain(false)];
+    let mut forms = vec![coded(true), coded(false)];
     forms.dedup();
     forms
+}
+
+/// The form with these `families`, normal tails and no background.
+fn plain(families: Vec<Family>, correlated: bool) -> Form {
+    Form {
+        families,
+        structure: Structure::first(correlated, 0, 1),
+        tails: None,
+        most_background: 0.0,
+        blocks: Vec::new(),
+    }
 }
 
 fn centred(mut points: DMatrix<f64>) -> DMatrix<f64> {
@@ -117,8 +134,8 @@ fn price(rows: usize) -> f64 {
     0.5 * (rows as f64).ln() + 0.5
 }
 
-/// The evidence that `mixture` reaches on the fitter's rows.
-fn settle(fitter: Fitter<'_>, mixture: &Mixture) -> Option<f64> {
+/// The fit that `mixture` reaches on the fitter's rows.
+fn settle(fitter: Fitter<'_>, mixture: &Mixture) -> Option<Fit> {
     let fit = fitter.converge(mixture.clone(), 0, Limits::brief(30, 0.05 + 2e-5 * fitter.rows.len as f64))?;
-    fitter.control.halted().is_none().then_some(fit.evidence)
+    fitter.control.halted().is_none().then_some(fit)
 }

@@ -44,7 +44,7 @@ impl Move<'_> {
         if !(1..=MOST_CORRELATED.min(rows.len / 3)).contains(&axes.len()) {
             return None;
         }
-        let evidence = settle(self.fitter, mixture)?;
+        let evidence = settle(self.fitter, mixture)?.evidence;
         let prices = mixture.price * count as f64;
         let gain = evidence - (0..rows.attributes.len()).map(|place| rows.alone(place).evidence()).sum::<f64>();
         // Two or three slices of a continuum are much like two or three classes. After a sharp peak, classes they stay.
@@ -81,7 +81,7 @@ impl Move<'_> {
             self.fitter.charge(ROUNDS * axes.len() * (rows.len * (40 + axes.len() / 4) + 8 * axes.len().pow(2)));
             let twin = twin(rows, axes, &copula.shuffle(&mut self.random, self.fitter.control)?);
             let twin = twin.ignoring(mixture.form.irrelevant());
-            evidences.push(settle(Fitter { rows: &twin, ..self.fitter }, mixture)?);
+            evidences.push(settle(Fitter { rows: &twin, ..self.fitter }, mixture)?.evidence);
         }
         Some(evidences.iter().sum::<f64>() / evidences.len() as f64)
     }
