@@ -1,4 +1,4 @@
-"""How often `abduce laws` states an exact number: wrongly, for a random real constant, and rightly, for a simple one."""
+"""How often `abduce laws` states an exact number: wrongly for a random constant, and rightly for a simple one."""
 
 import argparse
 import json

@@ -40,7 +40,7 @@ fn varies(numbers: &Numbers) -> bool {
 }
 
 /// Whether a column numbers subjects or batches: it starts at 0 or 1, goes up by one at a time, and gets to a third number.
-fn counts_batches(values: &[f64]) -> bool {
+pub fn counts_batches(values: &[f64]) -> bool {
     matches!(values, [first @ (0.0 | 1.0), .., last] if last - first >= 2.0)
         && values.windows(2).all(|pair| [0.0, 1.0].contains(&(pair[1] - pair[0])))
 }

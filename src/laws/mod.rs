@@ -15,7 +15,7 @@
 //! # Ok::<(), abduce::Error>(())
 //! ```
 
-mod data;
+pub(crate) mod data;
 mod findings;
 pub(crate) mod fit;
 pub(crate) mod formula;

@@ -1,9 +1,11 @@
 //! Which numbers of a law are stated as exact.
 
+use std::f64::consts::TAU;
+
 use approx::assert_relative_eq;
 use serde_json::Value;
 
-use crate::{fitted, form, laws, simulate};
+use crate::{fitted, form, labelled, laws, simulate};
 
 /// The law for `y`, at random `x` in a range, with this relative error.
 fn law(header: &str, rows: usize, [least, most]: [f64; 2], error: f64, y: impl Fn(f64) -> f64) -> Value {
@@ -66,4 +68,35 @@ fn short_tables_give_curves_with_a_level_of_their_own() {
 fn growth_over_calendar_years_is_a_plain_exponential() {
     let growth = law("x,y", 30, [1990.0, 2020.0], 0.003, |x| 5.0 * (0.43 * (x - 1990.0)).exp());
     assert_eq!(form(&growth), "y = exp(#·x - #)");
+}
+
+#[test]
+fn a_rare_group_gets_its_constant() {
+    let plain = simulate("x,y", 3000, 3, |draw| {
+        let x = draw.within(1.0, 9.0);
+        [x, draw.noisy(7.85 * x, 0.01)]
+    });
+    let found =
+        laws(&labelled(&plain, |row| if row % 300 == 0 { ("b", 1.44) } else { ("a", 1.0) }), &["--target", "y"]);
+    assert_eq!(form(&found["laws"][0]), "y = c·x");
+    assert_relative_eq!(found["laws"][0]["constants"]["c"]["values"]["b"].as_f64().unwrap(), 11.3, max_relative = 0.02);
+}
+
+#[test]
+fn the_plain_numbers_of_textbook_laws_survive_noise() {
+    type Truth = fn(f64, f64) -> f64;
+    let cases: [(Truth, &str); 5] = [
+        (|a, b| TAU * (a / b).sqrt(), "y = 2·π·√a/√b"),
+        (|a, b| 1.0 / (TAU * (a * b).sqrt()), "y = 1/(2·π·√a·√b)"),
+        (|a, b| 1.13 * a.powf(1.5) / b, "y = #·a^(3/2)/b"),
+        (|a, b| 31.7 * a.powf(2.0 / 3.0) * b.powi(4), "y = #·a^(2/3)·b⁴"),
+        (|a, b| 1.0 - a / (b * b), "y = 1 - a/b²"),
+    ];
+    for (truth, expected) in cases {
+        let table = simulate("a,b,y", 30, 1, |draw| {
+            let [a, b] = [draw.within(1.0, 4.0), draw.within(2.5, 6.0)];
+            [a, b, draw.noisy(truth(a, b), 0.01)]
+        });
+        assert_eq!(form(&laws(&table, &["--target", "y"])["laws"][0]), expected);
+    }
 }

@@ -86,3 +86,20 @@ fn a_property_of_each_group_needs_no_other_column() {
     let found = laws(&format!("kind,x,y\n{}", (0..32).map(row).collect::<String>()), &["--target", "y"]);
     assert_eq!(form(&found["laws"][0]), "y = c");
 }
+
+#[test]
+fn replicates_vouch_for_a_curve_only_through_their_settings() {
+    let replicated = |seed: u64, level: &dyn Fn(usize, f64) -> f64| {
+        let mut rows = 0..30;
+        let table = simulate("u,y", 30, seed, |draw| {
+            let setting = rows.next().unwrap() / 6;
+            let u = [1.0, 2.0, 3.0, 5.0, 8.0][setting];
+            [u, draw.noisy(level(setting, u), 0.01)]
+        });
+        form(&laws(&table, &["--target", "y"])["laws"][0])
+    };
+    for (seed, levels) in (0..).zip([[3.3, 2.4, 4.7, 1.6, 3.9], [1.2, 4.1, 4.4, 2.3, 2.9]]) {
+        assert_eq!(replicated(seed, &|setting, _| levels[setting]), "no law");
+    }
+    assert_eq!(replicated(2, &|_, u| 8.3 * u / (u + 2.7)), "y = #·u/(u + #)");
+}

@@ -85,11 +85,17 @@ fn readings_converted_from_another_unit_are_a_note() {
 }
 
 #[test]
-fn a_step_is_no_gentle_curve() {
-    let table = simulate("a,b,y", 60, 8, |draw| {
-        let [a, b] = [(); 2].map(|()| draw.within(1.0, 5.0));
-        [a, b, f64::from(a > 3.0)]
-    });
-    let law = &laws(&table, &["--target", "y"])["laws"][0];
-    assert!(law["scatter"]["share"].as_f64().is_none_or(|share| share < 0.2), "{}", law["text"]);
+fn a_step_is_no_gentle_curve_and_no_saturated_function() {
+    for (low, error) in [(0.0, 0.0), (2.0, 0.02)] {
+        let table = simulate("a,b,y", 60, 8, |draw| {
+            let [a, b] = [(); 2].map(|()| draw.within(1.0, 5.0));
+            [a, b, draw.noisy(low + 3.0 * f64::from(a > 3.0), error)]
+        });
+        for law in laws(&table, &["--target", "y"])["laws"].as_array().unwrap() {
+            let is_fixed =
+                |own: &Value| own["standard_error"].as_f64() < own["value"].as_f64().map(|value| 1e3 * value);
+            let is_sound = law["exact"] == true || law["fitted"].as_array().unwrap().iter().all(is_fixed);
+            assert!(is_sound && law["scatter"]["share"].as_f64().unwrap() < 0.2, "{}", law["text"]);
+        }
+    }
 }

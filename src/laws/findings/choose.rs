@@ -1,8 +1,10 @@
 //! The one formula to report for a column.
 
+use std::collections::BTreeMap;
+
 use super::aliases::{hops_between_batches, is_aliased, misses_its_cycle};
-use super::dependence::{copies, design_effect, distinct_rows, only_drifts};
-use super::doubts::{has_switch, orders_rows, rests_on_groups};
+use super::dependence::{Repeats, design_effect, evidence_of_settings, is_plain_trend, only_drifts};
+use super::doubts::{has_switch, orders_rows, rests_on_groups, rows_of_groups_aside};
 use super::padding::{scatter_ratio, unpadded_size};
 use super::polynomial::as_polynomial;
 use crate::frames::{FrameId, Frames};
@@ -21,6 +23,8 @@ const LEAST_TRUST: f64 = 8.0;
 const CLEARLY_CLOSER: f64 = 1.5;
 /// A formula with a pattern left is a law only up to this searched size, and no inexact one is past twice this.
 const PLAIN_BITS: f64 = 45.0;
+/// About what it costs to set a row aside. Where a whole group is, that is no fine point, and counts in full.
+const STRAY_BITS: f64 = 12.0;
 /// What counts against a formula that has a switch in it.
 const SWITCH_BITS: f64 = 8.0;
 /// The search makes a fitted exponent dear, so that exponents settle. In an empirical sum they are more common than that.
@@ -80,8 +84,8 @@ pub fn is_led_by_an_alias(search: &Search, target: &Target, frames: &Frames) -> 
 }
 
 /// The bits by which a formula beats chance, with copies of a row counted once.
-pub fn own_evidence(search: &Search, scored: &Scored) -> f64 {
-    let share = 1.0 / copies(&search.data.sample.rows, scored);
+pub fn own_evidence(search: &Search, scored: &Scored, repeats: Option<Repeats>) -> f64 {
+    let share = 1.0 / Repeats::copies(repeats, scored);
     let length = scored.size - search.targets[&scored.target].unexplained.size;
     share * evidence(search, scored) - (1.0 - share) * length
 }
@@ -93,7 +97,8 @@ pub fn fine_trust(rows: f64) -> f64 {
 }
 
 fn has_fitted_power_in_sum(formula: &Sum) -> bool {
-    formula.all_terms().count() > 1 && formula.all_factors().any(|own| own.exponent.free && own.base.inner().is_none())
+    formula.sums().iter().any(|sum| sum.terms.len() > 1)
+        && formula.all_factors().any(|own| own.exponent.free && own.base.inner().is_none())
 }
 
 /// Picks one column's formula.
@@ -111,15 +116,18 @@ impl<'a> Chooser<'a> {
         let (search, rows) = (self.search, &self.search.data.sample.rows);
         let mut formulas = reportable(search, target, self.frames);
         // Copies test nothing, so they must not let a formula pass through every point that there is.
-        let survives_copies = |own: &Scored| {
-            let groups = own.formula.labels().into_iter().map(|label| rows.groupings[label].groups - 1).sum::<usize>();
-            let numbers = 2 * own.formula.fitted_numbers() + if own.formula.columns().is_empty() { 0 } else { groups };
-            distinct_rows(rows, own).is_none_or(|count| numbers <= count && own_evidence(search, own) > LEAST_EVIDENCE)
+        let (may_repeat, mut known) = (Repeats::are_possible(rows, target.outcome.column), BTreeMap::new());
+        let mut survives_copies = |own: &Scored| {
+            let (columns, labels) = (own.formula.columns(), own.formula.labels());
+            let groups = labels.iter().map(|&label| rows.groupings[label].groups - 1).sum::<usize>();
+            let numbers = 2 * own.formula.fitted_numbers() + if columns.is_empty() { 0 } else { groups };
+            let repeats = *known.entry((columns, labels)).or_insert_with(|| Repeats::of(rows, own));
+            repeats.is_none_or(|found| numbers <= found.distinct && own_evidence(search, own, repeats) > LEAST_EVIDENCE)
         };
         formulas.retain(|(_, own)| {
             beats_chance(search, own)
                 && own.formula.columns().iter().all(|column| !barred.contains(column))
-                && survives_copies(own)
+                && (!may_repeat || survives_copies(own))
         });
         let best = formulas.iter().map(|own| own.1).min_by(|a, b| a.bits.total_cmp(&b.bits))?;
         let is_systematic = !best.residuals.is_exact && (self.is_overgrown(best) || self.is_patterned(best));
@@ -137,6 +145,17 @@ impl<'a> Chooser<'a> {
         if let Some(size) = unpadded_size(search, choice.searched, &formulas, trust) {
             formulas.retain(|(_, own)| own.formula.mentions() <= size);
             choice = self.shortest(target, &formulas, trust, best)?;
+        }
+        let of_settings =
+            |own: &Scored| evidence_of_settings(problem, own, &target.unexplained, search.data.target.is_some());
+        if let Some((settings, _)) = of_settings(choice.searched).filter(|own| own.1 < 0.0) {
+            let is_vouched =
+                |own: &Scored| own.size < choice.searched.size && of_settings(own).is_none_or(|own| own.1 >= 0.0);
+            let (vouched, mut others): (Vec<_>, Vec<_>) = formulas.into_iter().partition(|own| is_vouched(own.1));
+            others.retain(|(_, own)| is_plain_trend(&own.formula));
+            let trust = trust.min(settings as f64 / problem.count as f64);
+            choice = self.shortest(target, if vouched.is_empty() { &others } else { &vouched }, trust, best)?;
+            choice.is_patchwork = vouched.is_empty();
         }
         // Where patching gets far closer, the rows are precise enough to show that this is not their form.
         let is_outdone = is_systematic && target.scatter(best) < 0.01 * target.scatter(choice.searched);
@@ -169,7 +188,7 @@ impl<'a> Chooser<'a> {
         // Errors in an explaining column bend a trend at its ends by a fraction of the noise, and enough rows would always
         // pay for a term that follows the bend.
         let most = if data.target.is_none() || target.inputs.len() == 1 { MOST_SYMMETRIC_TRUST } else { rows };
-        let distinct = distinct_rows(&data.sample.rows, best).map_or(rows, |count| count as f64);
+        let distinct = Repeats::of(&data.sample.rows, best).map_or(rows, |own| own.distinct as f64);
         independent.min(most).min(distinct).min(rows)
     }
 
@@ -181,11 +200,11 @@ impl<'a> Chooser<'a> {
         trust: f64,
         best: &Scored,
     ) -> Option<Choice<'a>> {
-        let rows = self.search.data.sample.seen as f64;
+        let (sample, rows) = (&self.search.data.sample, self.search.data.sample.seen as f64);
         let surcharge = |scored: &Scored| {
             let saved_per_row = (target.unexplained.residuals.bits - scored.residuals.bits) / rows;
             let finesse = if best.residuals.is_exact { 0.0 } else { (saved_per_row + FINE_SCATTER.log2()).max(0.0) };
-            (1.0 - trust) * (scored.size + scored.prior)
+            (1.0 - trust) * (scored.size + scored.prior + STRAY_BITS * rows_of_groups_aside(sample, scored) as f64)
                 + trust * rows * (1.0 - fine_trust(rows)) * finesse
                 + SWITCH_BITS * f64::from(has_switch(scored))
                 - POWER_IN_SUM_BITS * f64::from(has_fitted_power_in_sum(&scored.formula))
@@ -217,7 +236,8 @@ impl<'a> Chooser<'a> {
             || formula.columns().into_iter().any(|column| formula.mentions_of(column) > 2);
         // With a pattern left, wide scatter and many strays are misfit, and not noise.
         let is_loose = target.scatter(searched) > MOST_SCATTER || 10 * scored.residuals.aside.len() > problem.count;
-        let is_patchwork = is_spurious
+        let is_patchwork = choice.is_patchwork
+            || is_spurious
             || self.is_overgrown(searched)
             || has_switch(searched)
             || (is_patterned && (is_outdone || is_long || is_loose))

@@ -1,12 +1,17 @@
-//! Rows that are not independent, as description length takes them to be: copies, batches, and drift down the table.
+//! Rows that are not independent, as description length takes them to be: copies, replicates, batches and drift.
+
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::laws::fit::{Problem, Rows, Scored, ranks};
+use crate::laws::formula::Sum;
 use crate::laws::search::MOST_COMBINED;
 
 /// Residuals that are more alike than this from one row to the next wander.
 const WANDERING: f64 = 0.6;
+/// More settings than this vouch for any formula that is short enough to be a law.
+const MOST_SETTINGS: usize = 30;
 /// In standard deviations of a statistic under pure noise.
 const TELLING: f64 = 3.3;
 
@@ -14,27 +19,94 @@ fn distinct_values(rows: &Rows, column: usize) -> usize {
     FxHashSet::from_iter(rows.series[column].values.iter().map(|value| value.to_bits())).len()
 }
 
-/// How many of the rows differ in a formula's columns, if at least half are copies of others. A subject's weight and
-/// dose, copied to each of its visits, were measured once.
-pub fn distinct_rows(rows: &Rows, scored: &Scored) -> Option<usize> {
-    let are_few = |distinct: &usize| 2 * distinct <= rows.count();
-    Some(distinct_values(rows, scored.target)).filter(are_few)?;
-    let (columns, labels) = ([scored.formula.columns(), vec![scored.target]].concat(), scored.formula.labels());
-    let cells = |row: usize| {
-        let groups = labels.iter().map(|&label| rows.groupings[label].codes[row] as u64);
-        Vec::from_iter(columns.iter().map(|&column| rows.series[column].values[row].to_bits()).chain(groups))
-    };
-    Some(FxHashSet::from_iter((0..rows.count()).map(cells)).len()).filter(are_few)
+/// Rows of which at least half are the same as others in a formula's columns.
+#[derive(Clone, Copy)]
+pub struct Repeats {
+    /// How many of the rows differ.
+    pub distinct: usize,
+    /// How many times each measurement has been written down. A subject's weight and dose, copied to each of its visits,
+    /// were measured once. It is 1 for coarse values such as ratings, which coincide by chance, and so in far more
+    /// combinations than any one column has values.
+    copies: f64,
 }
 
-/// How many times each measurement in an inexact formula's columns has been written down. Coarse values, such as ratings,
-/// also coincide by chance, but then in far more combinations than any one column has values.
-pub fn copies(rows: &Rows, scored: &Scored) -> f64 {
-    let are_copied = |&count: &usize| {
-        let finest = scored.formula.columns().into_iter().chain([scored.target]).map(|own| distinct_values(rows, own));
-        !scored.residuals.is_exact && 2 * count <= 3 * finest.max().unwrap_or(0)
-    };
-    distinct_rows(rows, scored).filter(are_copied).map_or(1.0, |count| rows.count() as f64 / count as f64)
+impl Repeats {
+    /// Whether any formula for this column can have them.
+    pub fn are_possible(rows: &Rows, column: usize) -> bool {
+        2 * distinct_values(rows, column) <= rows.count()
+    }
+
+    pub fn of(rows: &Rows, scored: &Scored) -> Option<Self> {
+        let (columns, labels) = ([scored.formula.columns(), vec![scored.target]].concat(), scored.formula.labels());
+        let cells = |row: usize| {
+            let groups = labels.iter().map(|&label| rows.groupings[label].codes[row] as u64);
+            Vec::from_iter(columns.iter().map(|&column| rows.series[column].values[row].to_bits()).chain(groups))
+        };
+        let distinct = FxHashSet::from_iter((0..rows.count()).map(cells)).len();
+        (2 * distinct <= rows.count()).then(|| {
+            let finest = columns.iter().map(|&column| distinct_values(rows, column)).max().unwrap_or(0);
+            Self {
+                distinct,
+                copies: if 2 * distinct <= 3 * finest { rows.count() as f64 / distinct as f64 } else { 1.0 },
+            }
+        })
+    }
+
+    /// How many rows make one measurement. An exact formula holds on each of them, however they came about.
+    pub fn copies(repeats: Option<Self>, scored: &Scored) -> f64 {
+        repeats.filter(|_| !scored.residuals.is_exact).map_or(1.0, |own| own.copies)
+    }
+}
+
+/// Whether a formula is one power of one column, with or without an offset.
+pub fn is_plain_trend(formula: &Sum) -> bool {
+    formula.mentions() == 1 && formula.sums().len() == 1
+}
+
+/// If the rows repeat a few settings, their number, and the bits by which a formula beats an unrelated level for each.
+/// Replicates show that the levels differ, but only the settings can show that they lie on a curve.
+pub fn evidence_of_settings(
+    problem: Problem,
+    scored: &Scored,
+    unexplained: &Scored,
+    has_target: bool,
+) -> Option<(usize, f64)> {
+    let (rows, columns) = (&problem.sample.rows, scored.formula.columns());
+    if scored.residuals.is_exact || !scored.formula.labels().is_empty() {
+        return None;
+    }
+    let are_few = |count: usize| count <= MOST_SETTINGS && 2 * count <= problem.count;
+    // With no target, the column that was set may be the one that is explained.
+    let is_turned = !has_target && columns.len() == 1 && are_few(distinct_values(rows, scored.target));
+    let set = if is_turned { vec![scored.target] } else { columns };
+    if !set.iter().all(|&column| are_few(distinct_values(rows, column))) {
+        return None;
+    }
+    let fitter = problem.fitter(scored.residuals.noise, &[], problem.count);
+    let fit = fitter.measured(&scored.formula);
+    // For each setting: its rows, and the sums of their values, their residuals and the squares of those.
+    let mut settings = BTreeMap::<Vec<u64>, [f64; 4]>::new();
+    for row in (0..problem.count).filter(|&row| fit.weights[row] > 0.0) {
+        let sums =
+            settings.entry(set.iter().map(|&column| rows.series[column].values[row].to_bits()).collect()).or_default();
+        let residual = fit.residuals[row] / fit.weights[row];
+        sums.iter_mut()
+            .zip([1.0, fitter.noise.goal[row], residual, residual * residual])
+            .for_each(|(sum, own)| *sum += own);
+    }
+    let count = Some(settings.len()).filter(|&count| are_few(count))? as f64;
+    let mean = |part: &dyn Fn(&[f64; 4]) -> f64| settings.values().map(part).sum::<f64>() / count;
+    let level = mean(&|own| own[1] / own[0]);
+    let spread = mean(&|own| (own[1] / own[0] - level).powi(2));
+    let within = mean(&|own| own[3] - own[2] * own[2] / own[0]) * count / (fit.used as f64 - count).max(1.0);
+    let blur = within.max(fitter.noise.floor.powi(2)) * mean(&|own| 1.0 / own[0]);
+    let misfit = mean(&|own| (own[2] / own[0]).powi(2)).max(blur);
+    // One power of a column has no freedom to pass through unrelated levels as closely as the replicates agree.
+    if is_plain_trend(&scored.formula) && scored.formula.fitted_numbers() < settings.len() && misfit < 3.0 * blur {
+        return None;
+    }
+    let length = |own: &Scored| own.bits - own.residuals.bits;
+    Some((settings.len(), 0.5 * count * (spread / misfit).log2() - (length(scored) - length(unexplained))))
 }
 
 /// How many rows make one independent piece of evidence (Kish 1965). It is over 1 if a formula's residuals are alike from

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::arrange::{named, sides};
 use super::choose::{Choice, own_evidence};
-use super::dependence::copies;
+use super::dependence::Repeats;
 use super::refit::Refitter;
 use super::types::{ByGroup, Fitted, Law, OwnForm, Range, Scatter, SetAside};
 use crate::agenda::Control;
@@ -41,7 +41,12 @@ impl Describer<'_> {
 
     fn refitter(&self, scored: &Scored) -> Refitter<'_> {
         let (data, problem) = (self.search.data, self.whole_sample(scored.target));
-        Refitter { data, problem, control: self.control, copies: copies(&data.sample.rows, scored) }
+        Refitter {
+            data,
+            problem,
+            control: self.control,
+            copies: Repeats::copies(Repeats::of(&data.sample.rows, scored), scored),
+        }
     }
 
     /// Describes a law, or with `is_trend` an approximation.
@@ -74,7 +79,7 @@ impl Describer<'_> {
             unseen: self.unseen(searched, fit.cutoff),
             exact,
             patterned: choice.is_patterned,
-            evidence: own_evidence(self.search, searched),
+            evidence: own_evidence(self.search, searched, Repeats::of(&data.sample.rows, searched)),
             ranges: [scored.target]
                 .into_iter()
                 .chain(solved.columns())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::laws::fit::{Problem, Scored, ranks};
+use crate::laws::fit::{Grouping, Problem, Sample, Scored, ranks};
 use crate::laws::formula::{Base, Factor, Function};
 
 /// The least evidence that the order of the values must give by itself, in bits.
@@ -53,8 +53,24 @@ pub fn rests_on_groups(problem: Problem, scored: &Scored) -> bool {
     scored.residuals.deviation > MOST_LEFT_WITHIN_GROUPS * within.sqrt()
 }
 
-/// Whether some part switches on or off, as `exp(-c/x⁷)`, `x⁴⁰` and `u/|u|` do. That is how one formula imitates a kink
-/// or a jump between two laws. The exponential of a lone rising power is Weibull's curve, and no imitation.
+/// How many rows a formula sets aside whose whole group it sets aside. Such a group may only lack a constant of its own.
+pub fn rows_of_groups_aside(sample: &Sample, scored: &Scored) -> usize {
+    let aside = &scored.residuals.aside;
+    let count = |own: &Grouping| {
+        let mut kept = own.codes[..sample.seen].iter().fold(vec![0_usize; own.groups], |mut sizes, &group| {
+            sizes[group] += 1;
+            sizes
+        });
+        let groups = || aside.iter().filter(|&&row| row < sample.seen).map(|&row| own.codes[row]);
+        groups().for_each(|group| kept[group] -= 1);
+        groups().filter(|&group| kept[group] == 0).count()
+    };
+    sample.rows.groupings.iter().filter(|_| aside.len() > 1).map(count).max().unwrap_or(0)
+}
+
+/// Whether some part switches on or off, as `exp(-c/x⁷)`, `x⁴⁰` and `cos(x)/|cos(x)|` do. That is how one formula imitates a kink
+/// or a jump between two laws. The exponential of a lone rising power is Weibull's curve, and the sign of `x − c` is a
+/// step. They are no imitations.
 pub fn has_switch(scored: &Scored) -> bool {
     let formula = &scored.formula;
     let switches = |own: &Factor| {
@@ -68,7 +84,8 @@ pub fn has_switch(scored: &Scored) -> bool {
     };
     let jumps = |own: &Factor| {
         let size = own.exponent.value.abs();
-        (own.odd && own.needs_abs() && size < 1.0) || (size > SHEER && matches!(own.base, Base::Column(_)))
+        (own.odd && own.needs_abs() && size < 1.0 && !own.is_step())
+            || (size > SHEER && matches!(own.base, Base::Column(_)))
     };
     !scored.residuals.is_exact && formula.all_factors().any(|own| switches(own) || jumps(own))
 }

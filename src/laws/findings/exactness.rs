@@ -9,16 +9,28 @@ use std::f64::consts::TAU;
 use super::choose::{FINE_SCATTER, fine_trust};
 use super::refit::{Refit, Refitter};
 use crate::laws::fit::{Bowl, Effort, Parameter, Role, Scored, Tape};
-use crate::laws::formula::{Base, Factor, Sum, exponent_bits};
+use crate::laws::formula::{Base, Factor, Nice, Standing, Sum, exponent_bits};
+use crate::laws::verdict::MOST_SCATTER;
 
-/// A coefficient is stated as exact at odds of ten to one.
-const SURE_BITS: f64 = 3.3;
-/// Half of all exact coefficients are 1, which the search takes to cost nothing.
-const UNIT_BITS: f64 = 1.0;
+/// No plain coefficient costs more than this.
+const PLAIN_BITS: f64 = 6.0;
+/// What any other costs beyond its digits. It must win clearly, since a false 6/π misleads and a fitted one does not.
+const ORNATE_BITS: f64 = 6.0;
 /// The prior density of an arbitrary coefficient, for each unit of its natural logarithm, near the simple numbers.
 const COEFFICIENT_DENSITY: f64 = 0.15;
 /// The same for each unit of an arbitrary exponent.
 const EXPONENT_DENSITY: f64 = 0.25;
+
+/// Halves, thirds and small whole numbers are what geometry gives, and most exponents near one of them are that one.
+fn exact_exponent_bits(exponent: f64) -> Option<f64> {
+    let is_multiple_of = |part: f64| ((exponent / part).round() - exponent / part).abs() < 1e-9;
+    match exponent.abs() {
+        ..=4.0 if is_multiple_of(0.5) => Some(0.5),
+        ..=6.0 if is_multiple_of(1.0) => Some(2.0),
+        ..1.0 if is_multiple_of(1.0 / 3.0) => Some(2.5),
+        _ => exponent_bits(exponent),
+    }
+}
 
 impl Refitter<'_> {
     /// The last fit of a formula, in which each doubtful number is fitted. `scatter` is a share of its column's spread.
@@ -54,17 +66,26 @@ impl Refitter<'_> {
         let trust = if scatter < FINE_SCATTER { fine_trust(fit.used as f64) } else { 1.0 };
         let loss_bits = |loss: f64| 0.5 * (spare + 1.0) * trust * (1.0 + loss / spare).log2();
 
+        let is_loose = scatter > MOST_SCATTER;
         // Once one number is fitted, the law is an empirical one, and the others have less claim to be exact.
         loop {
-            let standings = prices.standings(&formula, scored.target);
+            let mut standings = prices.standings(&formula, scored.target);
+            // A textbook law has one numerical factor. A loose relation has none.
+            let factors = formula.all_terms().zip(&mut standings).filter(|((.., term), standing)| {
+                **standing == Standing::Plausible && term.coefficient.value.abs() != 1.0
+            });
+            factors.skip(usize::from(!is_loose)).for_each(|(_, standing)| *standing = Standing::Doubtful);
             let choices = |at: usize, _: f64, error: f64| {
                 let own = &tape.parameters[at];
                 let exact = if is_exponent(at) {
-                    exponent_bits(value(at))
+                    if is_loose { exponent_bits(value(at)) } else { exact_exponent_bits(value(at)) }
                 } else {
                     let place = formula.all_terms().position(|(sum, term, _)| (sum, term) == (own.sum, own.term));
-                    let odds = place.map(|place| standings[place].odds_against() + UNIT_BITS + SURE_BITS);
-                    odds.zip(prices.exact_coefficient(value(at))).map(|(odds, bits)| odds + bits)
+                    let digits =
+                        |nice: Nice| if nice.is_plain() { nice.bits.min(PLAIN_BITS) } else { nice.bits + ORNATE_BITS };
+                    place
+                        .zip(Nice::of(value(at)))
+                        .map(|(place, nice)| (digits(nice) + standings[place].bits()).max(0.0))
                 };
                 let arbitrary = -(density(at) * error * TAU.sqrt()).min(1.0).log2();
                 exact.map(|bits| (Some(value(at)), bits)).into_iter().chain([(None, arbitrary)]).collect()
@@ -98,7 +119,9 @@ impl Refitter<'_> {
         everything.each_term_mut(|term| term.loosen());
         let mut candidates = Tape::new(&everything, rows, 0).parameters;
         candidates.retain(|own| match (own.role, term(own).coefficient) {
-            (Role::Coefficient, number) => !number.free && self.problem.prices.foretold(number.value).is_none(),
+            (Role::Coefficient, number) => {
+                !number.free && Nice::of(number.value).is_some() && self.problem.prices.foretold(number.value).is_none()
+            }
             (Role::Exponent(factor), _) => is_odd_power(&term(own).factors[factor]),
             _ => false,
         });

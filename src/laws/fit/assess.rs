@@ -2,13 +2,15 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::stand_ins::{is_disguised, stand_in_bits};
+use super::stand_ins::{is_disguised, is_saturated, stand_in_bits};
 use super::tape::Parameter;
 use super::{Effort, Fit, Fitter, Meter, Outcome, Residuals, Role, Sample};
 use crate::laws::formula::{Base, Function, Number, Prices, Sum, Term};
 
 /// The charge for calling a function outside its domain. Such a formula may lead to a law, but is never one.
 const IMPROPER_BITS: f64 = 10.0;
+/// The digits of a number that the rows give no slope for, and so no error, such as the place of a step.
+const SLOPELESS_BITS: f64 = 16.0;
 
 /// A formula with its description length.
 #[derive(Clone, Debug)]
@@ -66,7 +68,9 @@ impl<'a> Problem<'a> {
             self.meter.charge(self.count, 40.0);
             let residuals =
                 self.outcome.residuals(&mut fit.tape, &weights, Outcome::most_aside(spare + aside.len() + 3));
-            let is_proper = fit.tape.is_proper(&fit.weights) && !is_disguised(&formula);
+            let is_proper = fit.tape.is_proper(&fit.weights)
+                && !is_disguised(&formula)
+                && (residuals.is_exact || !is_saturated(&formula, &fit));
             let prior = self.prices.luck(&formula, self.outcome.column) + stand_in_bits(&formula, &fit.tape);
             let own_bits = self.prices.form(&formula)
                 + prior
@@ -131,5 +135,9 @@ fn digit_bits(formula: &Sum, fit: &Fit, fitter: &Fitter) -> Option<f64> {
     // A number can make up for others only within its own range, so the ranges stiffen the curvature.
     let stiffness = DMatrix::from_diagonal(&ranges.map(|range| range.powi(-2) + 1e-13));
     let factors = (&fit.normal + stiffness).cholesky()?;
-    Some(ranges.iter().enumerate().map(|(at, range)| (range * factors.l_dirty()[(at, at)]).log2().max(1.0)).sum())
+    let bits = |(at, range): (usize, &f64)| match fit.scales[at] {
+        0.0 => SLOPELESS_BITS,
+        _ => (range * factors.l_dirty()[(at, at)]).log2().max(1.0),
+    };
+    Some(ranges.iter().enumerate().map(bits).sum())
 }

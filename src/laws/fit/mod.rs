@@ -17,7 +17,7 @@ pub use kernels::{combine, inner_products, multiply, normalise, product};
 pub use least_squares::{Effort, Fit, Fitter};
 pub use noise::{ARITHMETIC_FLOOR, EXACTNESS_BITS, Noise, NoiseKind, Outcome, Residuals};
 pub use polish::Polisher;
-pub use rows::{Rows, Sample, quantiles, ranks};
+pub use rows::{Grouping, Rows, Sample, quantiles, ranks};
 pub use snap::Bowl;
 pub use tape::{Parameter, Role, Tape};
 

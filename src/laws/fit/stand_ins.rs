@@ -3,7 +3,7 @@
 
 use std::f64::consts::TAU;
 
-use super::Tape;
+use super::{Fit, Role, Tape};
 use crate::laws::formula::{Base, DEGREE, Function, Sum, Term};
 
 const BUMP_BITS: f64 = 12.0;
@@ -20,6 +20,17 @@ pub fn is_disguised(formula: &Sum) -> bool {
     formula.all_factors().any(|factor| match &factor.base {
         Base::Call(Function::Asin | Function::Acos, inner) if inner.terms.iter().all(is_wave) => true,
         base => base.inner().is_some_and(|inner| inner.columns().is_empty() && inner.labels().len() == 1),
+    })
+}
+
+/// Whether some function is so far into its flat ends that a coefficient inside it could be any size at all.
+pub fn is_saturated(formula: &Sum, fit: &Fit) -> bool {
+    let deviation = (fit.error / fit.used as f64).sqrt();
+    fit.tape.parameters.iter().zip(&fit.scales).any(|(own, &scale)| {
+        let is_idle = scale == 0.0 || fit.tape.numbers[own.number].abs() < 0.1 * deviation * scale;
+        is_idle
+            && own.role == Role::Coefficient
+            && formula.holder(own.sum).is_some_and(|holder| matches!(holder.base, Base::Call(..)))
     })
 }
 

@@ -106,8 +106,8 @@ impl Prices {
             Number { value, .. } => self.exact_coefficient(value).unwrap_or(FREE_COEFFICIENT_BITS + USUAL_DIGIT_BITS),
         };
         let factor = |factor: &Factor| {
-            let abs = if factor.needs_abs() { ABS_BITS } else { 0.0 };
-            let is_plain = matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
+            let abs = if factor.needs_abs() && !factor.is_step() { ABS_BITS } else { 0.0 };
+            let is_plain = factor.is_step() || matches!(factor.base, Base::Constant(_) | Base::Call(Function::Exp, _));
             let exponent = if is_plain {
                 1.0
             } else {

@@ -28,13 +28,13 @@ pub enum Standing {
 }
 
 impl Standing {
-    /// The odds against the coefficient being exact, in bits.
-    pub fn odds_against(self) -> f64 {
+    /// What it adds to the bits of an exact coefficient, when that is weighed against an arbitrary one.
+    pub fn bits(self) -> f64 {
         match self {
-            Self::Pure | Self::Angular => -2.0,
-            Self::Plausible => 0.0,
-            Self::Doubtful => 3.0,
-            Self::Dimensioned => 7.0,
+            Self::Pure | Self::Angular => -3.0,
+            Self::Plausible => -1.5,
+            Self::Doubtful => 4.5,
+            Self::Dimensioned => 9.0,
         }
     }
 }
@@ -106,7 +106,7 @@ impl Prices {
                 Some(false) if value != 1.0 || !converts() => Standing::Pure,
                 Some(_) => Standing::Dimensioned,
                 None if lucky.contains(&&units[..]) => Standing::Plausible,
-                None if place == 0 && term.factors.is_empty() => Standing::Doubtful,
+                None if place == 0 && term.factors.is_empty() && value != 1.0 => Standing::Doubtful,
                 None if is_homogeneous && value == 1.0 && powers().count() == 2 => Standing::Plausible,
                 None => match function() {
                     Some(Function::Exp) if !is_homogeneous => Standing::Doubtful,

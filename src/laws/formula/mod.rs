@@ -15,6 +15,7 @@ mod tidy;
 pub use cost::{DEGREE, FREE_COEFFICIENT_BITS, FREE_EXPONENT_BITS, Prices};
 pub use dimension::constant_units;
 pub use function::Function;
+pub use luck::Standing;
 pub use nice::{Nice, exponent_bits, nice_coefficient, nice_exponents};
 pub use parse::parse;
 pub use print::{Names, Style};
@@ -124,6 +125,12 @@ impl Factor {
     /// Whether it takes an absolute value to write it.
     pub fn needs_abs(&self) -> bool {
         self.negative && self.exponent.whole().is_none_or(|whole| (whole % 2 != 0) != self.odd)
+    }
+
+    /// Whether it is the sign of one column less a constant.
+    pub fn is_step(&self) -> bool {
+        let is_shifted = |inner: &Sum| inner.sums().len() == 1 && inner.mentions() == 1;
+        self.odd && self.exponent.is(0.0) && matches!(&self.base, Base::Bracket(inner) if is_shifted(inner))
     }
 
     /// The factor to the power `exponent`, with its sign only if `odd`.

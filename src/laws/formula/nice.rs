@@ -59,6 +59,20 @@ static SIZES: LazyLock<Vec<Nice>> = LazyLock::new(|| {
 });
 
 impl Nice {
+    /// Whether it is of the few that geometry and calculus put in many laws, such as 2, 3/2, 2π, 4π/3 and 1/√(2π).
+    pub fn is_plain(&self) -> bool {
+        let product = self.numerator * self.denominator;
+        // The whole number that stands on the same side of the line as π, and the other.
+        let sides = if self.pi < 0 { (self.denominator, self.numerator) } else { (self.numerator, self.denominator) };
+        match (self.pi.abs(), self.root) {
+            (0, false) => product <= 4 || sides == (3, 2) || sides == (2, 3),
+            (0 | 1, true) => product == 2,
+            (1, false) => matches!(sides, (1 | 2 | 4 | 8, 1) | (1, 2 | 4 | 8) | (4, 3)),
+            (2, false) => sides == (4, 1),
+            _ => false,
+        }
+    }
+
     /// The nice number that the size of `value` is, if it is one.
     pub fn of(value: f64) -> Option<Self> {
         nice_coefficient(value.abs(), 1e-12 * value.abs()).next()

@@ -135,9 +135,9 @@ impl Search<'_> {
             "take-tangent" => viewed(View::Inside(Function::Atan)),
             "fit-powers" => by_groups(&|labels| bench.power_laws(aim.view, scope(), labels)),
             "fit-factors" => by_groups(&|labels| bench.products(aim.view, scope(), labels)),
-            "fit-bump" => {
-                formulas([bench.bumps(count("keep")), bench.bends(count("keep")), bench.proportions()].concat())
-            }
+            "fit-bump" => formulas(
+                [bench.bumps(count("keep")), bench.bends(count("keep")), bench.steps(), bench.proportions()].concat(),
+            ),
             "fit-sum" => formulas(bench.sums(aim.view, scope(), false)),
             "fit-ratio" => formulas(bench.sums(aim.view, scope(), true)),
             "study-slopes" => bench.study_slopes().into_iter().map(|clues| Finding::Clues(aim.target, clues)).collect(),

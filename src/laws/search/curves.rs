@@ -47,6 +47,40 @@ impl Bench<'_> {
         self.try_all(ideas, Trial { noise: 0, aside: &[], count: 3 * FEW_ROWS, relaxed: 0, kept })
     }
 
+    /// A sheer step in one of the same columns, where one leaves under a tenth of the target's variance. No fit can move
+    /// its place, so every place is tried.
+    pub fn steps(&self) -> Vec<Scored> {
+        let (outcome, mut found) = (self.problem.outcome, Vec::new());
+        for &column in self.relevant.iter().take(3) {
+            let inputs = &self.rows().series[column].values;
+            let known = (0..self.problem.count).filter(|&row| outcome.weights[row] > 0.0);
+            let mut points = Vec::from_iter(known.map(|row| (inputs[row], outcome.values[row])));
+            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let (count, mut below) = (points.len() as f64, 0.0);
+            let mean = points.iter().map(|own| own.1).sum::<f64>() / count;
+            let splits = (1..).zip(points.windows(2)).filter_map(|(rows, pair)| {
+                below += pair[0].1 - mean;
+                let explained = below * below * count / (f64::from(rows) * (count - f64::from(rows)));
+                (pair[0].0 < pair[1].0).then(|| (explained, pair[0].0.midpoint(pair[1].0), -below.signum()))
+            });
+            let total = points.iter().map(|own| (own.1 - mean).powi(2)).sum::<f64>();
+            let Some((_, place, rise)) = splits.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.9 * total)
+            else {
+                continue;
+            };
+            let distance = Sum::of([Term::of(Base::Column(column)), Term::constant(Number::exact(-place))]);
+            let sign = Factor { odd: true, negative: true, ..Factor::new(Base::Bracket(distance), 0.0) };
+            let height = Number::fitted(rise * (total / count).sqrt());
+            let step = Sum::of([Term::product([sign]).with(height), Term::constant(Number::fitted(mean))]);
+            self.score(
+                step,
+                &Trial { noise: 0, aside: &[], count: self.problem.count, relaxed: 0, kept: 1 },
+                &mut found,
+            );
+        }
+        found
+    }
+
     /// The target in proportion to each of the same columns. A stray row can hide that from every fit of an exponent.
     pub fn proportions(&self) -> Vec<Scored> {
         let trial = Trial { noise: 0, aside: &[], count: self.problem.count, relaxed: 0, kept: 1 };

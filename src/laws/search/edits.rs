@@ -222,15 +222,6 @@ impl Bench<'_> {
     /// Lets each coefficient in turn differ between the groups of each label column, and then of all of them.
     /// The exponents are fitted again in one try, and kept in another, since the form may be right as it is.
     pub fn vary_by_group(&self, formula: &Sum, trial: Trial) -> Vec<Scored> {
-        // A small group that has been set aside whole is taken back, since it may only lack a constant of its own.
-        let is_stray = |row: &usize| {
-            self.rows().groupings.iter().all(|own| {
-                let mut members = (0..self.problem.count).filter(|&other| own.codes[other] == own.codes[*row]);
-                members.any(|other| trial.aside.binary_search(&other).is_err())
-            })
-        };
-        let aside = Vec::from_iter(trial.aside.iter().copied().filter(is_stray));
-        let trial = Trial { aside: &aside, ..trial };
         let mut starts = vec![self.loosened(formula, &trial), formula.with_free_coefficients()];
         starts.dedup();
         starts.iter().flat_map(|loose| self.try_all(self.varied_by_group(loose), trial)).collect()
