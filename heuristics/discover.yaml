@@ -154,7 +154,7 @@ rules:
     do: find-short-laws
     with: {share: 0.04}
     worth: 1000
-    because: A long formula does little better than a short one, so ask the law finder for short laws only
+    because: A formula only steps from one clump to the next, so ask the law finder for short laws only
 
   # Classes that no law sets apart. A handful of rows falls into clumps by chance.
 

@@ -97,7 +97,7 @@ pub struct TableFrame {
     pub is_doubtful: bool,
     /// Whether each class has a straight line or a product of powers, and no pattern is left.
     pub is_plain: bool,
-    /// Whether some law of all the rows is long, and does little better than a short one.
+    /// Whether some formula for all the rows was left out, as only stepping from one clump to the next.
     pub is_padded: bool,
     /// Whether the law finder had more to try on the undivided table.
     pub is_cut_short: bool,
