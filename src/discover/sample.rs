@@ -1,6 +1,7 @@
 //! The rows that the search weighs its ideas on.
 
 use crate::laws::Range;
+use crate::laws::data::counts_batches;
 use crate::laws::fit::quantiles;
 use crate::random;
 use crate::table::{Cells, Column, Labels, Table};
@@ -34,12 +35,7 @@ impl<'a> Sample<'a> {
             !table.columns[place].identifies && known.first() < known.last()
         };
         sample.numeric = (0..table.columns.len()).filter(varies).take(MOST_COLUMNS).collect();
-        let counts_up = |values: &[f64]| {
-            [0.0, 1.0].contains(&values[0])
-                && values.windows(2).all(|pair| [0.0, 1.0].contains(&(pair[1] - pair[0])))
-                && values[values.len() - 1] - values[0] >= 2.0
-        };
-        sample.measured = sample.numeric.iter().copied().filter(|&own| !counts_up(sample.values(own))).collect();
+        sample.measured = sample.numeric.iter().copied().filter(|&own| !counts_batches(sample.values(own))).collect();
         sample
     }
 
