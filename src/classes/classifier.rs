@@ -62,7 +62,10 @@ impl TryFrom<Unchecked> for Classifier {
         }
         let mut members: Vec<usize> = classes.concat();
         members.sort_unstable();
-        if members.is_empty() || !members.into_iter().eq(0..mixture.components.len()) {
+        if members.is_empty()
+            || classes.iter().any(Vec::is_empty)
+            || !members.into_iter().eq(0..mixture.components.len())
+        {
             return Err("its classes do not share out its components");
         }
         Ok(Self { attributes, mixture, classes, marginals })

@@ -95,3 +95,11 @@ fn starting_concepts_that_double_in_length_with_each_are_refused() {
     let message = refusal(&["explore", "--heuristics", &scratch.path("rules")]);
     assert!(message.contains("own.yaml, line 23") && message.contains("limit of 10000 steps"), "{message}");
 }
+
+#[test]
+fn a_class_with_no_components_is_refused() {
+    let scratch = Scratch::new();
+    let model =
+        scratch.file("model.json", edited(&read(&fixture("classes-v1.json")), "/classes", json!([[0], [1], []])));
+    assert!(refusal(&["predict", &model, &fixture("samples_simulated.csv")]).contains("do not share out"));
+}
