@@ -53,6 +53,9 @@ fn headline(table: &Table, report: &Report) -> String {
     if report.copies > 0 {
         text += &format!("\nThe fit passed over {} that only repeat others.", counted(report.copies, "row"));
     }
+    if !report.repeated.is_empty() {
+        text += &format!("\nFamilies of rows share their {}, which the fit counted once.", listed(&report.repeated));
+    }
     if report.stop != Stop::Finished {
         let cause = if report.stop == Stop::TimeLimit { "reached its time limit" } else { "was interrupted" };
         text += &format!("\nThe run {cause}, so this is the best so far");
