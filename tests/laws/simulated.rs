@@ -7,6 +7,18 @@ use crate::{Draw, fitted, form, laws, simulate};
 type Truth = fn(f64, f64) -> f64;
 
 #[test]
+fn an_exact_law_has_no_function_that_is_always_one() {
+    for seed in 0..8 {
+        let table = simulate("y,age", 1000, seed, |draw| {
+            let age = draw.within(15.0, 95.0);
+            [0.0007 + 0.00005 * (0.0921 * age).exp(), age]
+        });
+        let law = &laws(&table, &["--target", "y"])["laws"][0];
+        assert!(law["exact"] == true && form(law).matches("exp").count() == 1, "{}", law["text"]);
+    }
+}
+
+#[test]
 fn exact_rows_give_exact_formulas() {
     let cases: [(Truth, &str); 10] = [
         (|a, b| a * b * b / (4.0 * std::f64::consts::PI), "y = a·b²/(4·π)"),

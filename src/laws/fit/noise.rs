@@ -14,6 +14,8 @@ use crate::table::Numbers;
 
 /// Residuals below this are the rounding of arithmetic.
 pub const ARITHMETIC_FLOOR: f64 = 1e-13;
+/// A formula with less scatter than this is exact.
+pub const EXACT_SCATTER: f64 = 20.0 * ARITHMETIC_FLOOR;
 /// What a fit gains by leaving no residual at all in a rounded column, whose digits are then exact and not rounded.
 pub const EXACTNESS_BITS: f64 = 12.0;
 /// What it costs to say that the other columns have errors too.
@@ -252,7 +254,7 @@ impl Outcome {
         let mut aside: Vec<usize> = worst[..aside].iter().map(|&(_, row)| row).collect();
         aside.sort_unstable();
         let deviation = (sum / (rows - aside.len()).max(1) as f64).sqrt();
-        let is_exact = aside.is_empty() && deviation < 20.0 * ARITHMETIC_FLOOR;
+        let is_exact = aside.is_empty() && deviation < EXACT_SCATTER;
         Residuals { bits, noise: place, deviation, aside, is_exact }
     }
 }

@@ -1,5 +1,6 @@
 //! From a loose fit to a formula with no idle part, and with exact numbers where the rows allow.
 
+use super::noise::EXACT_SCATTER;
 use super::snap::Bowl;
 use super::tape::Parameter;
 use super::{ARITHMETIC_FLOOR, Effort, Fit, Fitter, Role};
@@ -30,6 +31,7 @@ impl<'a> Polisher<'a> {
             let bowl = self.anchored(&formula, &fit)?;
             let simpler = self
                 .without_idle_part(&formula, &fit, &bowl)
+                .or_else(|| self.without_idle_function(&formula, &fit))
                 .or_else(|| self.with_exact_exponents(&formula, &mut fit, bowl));
             let Some(simpler) = simpler else { break };
             (formula, fit) = simpler;
@@ -114,6 +116,24 @@ impl<'a> Polisher<'a> {
             smaller.flatten();
             let refit = self.fitter.fit(&mut smaller, Effort::FINE)?;
             (self.loss_bits(fit, refit.error - fit.error) < bits).then_some((smaller, refit))
+        })
+    }
+
+    /// Drops a function that is 1 on every row of an exact fit, as `exp(1e-18·x)` is. On noisy rows its cost tells.
+    fn without_idle_function(&self, formula: &Sum, fit: &Fit) -> Option<(Sum, Fit<'a>)> {
+        let is_exact = |fit: &Fit| fit.error < fit.used as f64 * EXACT_SCATTER.powi(2);
+        let is_idle = |&(own, &scale): &(&Parameter, &f64)| {
+            own.role == Role::Coefficient && fit.tape.numbers[own.number].abs() < 1e-9 * scale
+        };
+        let idle = fit.tape.parameters.iter().zip(&fit.scales).filter(|_| is_exact(fit)).filter(is_idle);
+        let is_one_at_zero =
+            |factor: &&Factor| matches!(factor.base, Base::Call(Function::Exp | Function::Cos | Function::Cosh, _));
+        idle.filter_map(|(own, _)| formula.holder(own.sum)).filter(is_one_at_zero).find_map(|function| {
+            let mut smaller = formula.clone();
+            smaller.each_term_mut(|term| term.factors.retain(|factor| factor != function));
+            smaller.flatten();
+            let refit = self.fitter.fit(&mut smaller, Effort::FINE).filter(is_exact)?;
+            Some((smaller, refit))
         })
     }
 
