@@ -69,6 +69,20 @@ fn parts_that_grow_together_give_short_laws() {
 }
 
 #[test]
+fn two_more_parts_that_do_not_halve_the_scatter_are_padding_even_with_no_rival() {
+    for seed in 0..10 {
+        let table = simulate("a,b,c,d", 200, seed, |draw| {
+            let size = draw.within(15.0, 45.0);
+            let [c, d] = [0.48, 0.44].map(|share| draw.noisy(share * size, 0.04));
+            [size, draw.noisy(1.3 * size - 0.8 * c * d / size, 0.0075), c, d]
+        });
+        let law = &laws(&table, &["--target", "b"])["laws"][0];
+        let chosen = law["by_size"].as_array().unwrap().iter().find(|own| own["bits_behind"] == 0.0).unwrap();
+        assert!(chosen["size"].as_u64() <= Some(3), "{}", law["text"]);
+    }
+}
+
+#[test]
 fn differences_between_groups_alone_make_no_law_of_the_columns() {
     let plain = simulate("x,y", 150, 8, |draw| {
         let x = draw.noisy(5.3, 0.06);

@@ -43,12 +43,15 @@ pub fn unpadded_size(search: &Search, chosen: &Scored, formulas: &[(FrameId, &Sc
     }
     let form = |own: &Scored| own.formula.loosened().shape();
     let has_rival = || others().any(|own| trust * (own.bits - chosen.bits) < RIVAL_BITS && form(own) != form(chosen));
-    let is_enough = |short: &&Scored| {
+    // The long formula's columns that only follow those of a short one.
+    let echoes = |short: &Scored| {
         let kept = short.formula.columns();
         let is_echo =
-            |column: &usize| !kept.contains(column) && kept.iter().any(|&own| grow_together(rows, own, *column));
-        short.formula.mentions() <= SHORT && kept.len() < columns.len() && columns.iter().any(is_echo)
+            |column: &&usize| !kept.contains(column) && kept.iter().any(|&own| grow_together(rows, own, **column));
+        if kept.len() < columns.len() { columns.iter().filter(is_echo).count() } else { 0 }
     };
-    let least = shorter(LEAST_IMPROVEMENT).filter(is_enough).map(|own| own.formula.mentions()).min();
-    least.filter(|_| size > 2 * SHORT || (size > SHORT && has_rival()))
+    // One such column may be a part of the law, unless there are other signs of padding.
+    let least_echoes = if size > 2 * SHORT || (size > SHORT && has_rival()) { 1 } else { 2 };
+    let is_enough = |short: &&Scored| short.formula.mentions() <= SHORT && echoes(short) >= least_echoes;
+    shorter(LEAST_IMPROVEMENT).filter(is_enough).map(|own| own.formula.mentions()).min().filter(|_| size > SHORT)
 }
