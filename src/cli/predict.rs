@@ -65,12 +65,13 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<()> {
     rows.sample.iter().zip(out).try_for_each(|(sample, out)| sample.page().save(out))
 }
 
+/// What was read, and what a kind of model counted in it.
 #[derive(Serialize)]
-struct Summary {
+pub struct Summary<T> {
     #[serde(flatten)]
-    intake: Intake,
+    pub intake: Intake,
     #[serde(flatten)]
-    tally: Tally,
+    pub tally: T,
 }
 
 #[derive(Default, Serialize)]
@@ -115,7 +116,7 @@ fn classes_and_laws(model: &Model, rows: &mut NewRows<'_>, session: &Session) ->
         })?;
         Ok(Summary { intake, tally: Tally { outliers: sheet.outliers, ..tally } })
     };
-    session.stream(laws::PREDICTIONS, stream, Summary::text)
+    session.stream(laws::PREDICTIONS, stream, Summary::<Tally>::text)
 }
 
 fn headers(outputs: &[Output]) -> Vec<String> {
@@ -134,7 +135,7 @@ pub fn push_value(text: &mut Vec<u8>, value: f64) -> io::Result<()> {
     if value.is_nan() { Ok(()) } else { Ok(serde_json::to_writer(text, &value)?) }
 }
 
-impl Summary {
+impl Summary<Tally> {
     fn text(&self) -> String {
         let (rows, tally) = (counted(self.intake.rows, "row"), &self.tally);
         let sizes = (1..).zip(&tally.sizes).map(|(class, size)| format!("{size} in class {class}"));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::curve::{Curve, Noise, Plainness};
 use super::sample::{Sample, median};
-use crate::laws::Law;
+use crate::laws::{LEAST_TREND_IMPROVEMENT, Law, SHORT};
 
 /// A law with constants by group must leave no more than this share of the spread within its groups.
 const MOST_LEFT_BY_LAW: f64 = 0.4;
@@ -18,10 +18,6 @@ const MOST_LEFT_BY_STEPS: f64 = 0.7;
 /// A gap of this many typical misses parts two clumps, each of which has some rows.
 const GAP: f64 = 5.0;
 const LEAST_CLUMP: usize = 4;
-/// The most mentions in a short formula.
-const SHORT: usize = 3;
-/// An approximation must scatter this many times less than any shorter one.
-const LEAST_TREND_IMPROVEMENT: f64 = 1.3;
 /// An approximation that leaves more of its column's spread is better told as a trend.
 const MOST_TREND_SCATTER: f64 = 0.7;
 /// The bits that an approximation needs for each column that it combines, if it has several.

@@ -25,6 +25,7 @@ mod search;
 mod settings;
 mod verdict;
 
+pub(crate) use findings::padding::{LEAST_TREND_IMPROVEMENT, SHORT};
 pub use findings::{Alternative, ByGroup, Experiment, Findings, Fitted, Law, OwnForm, Range, Rival, Scatter, SetAside};
 pub use fit::{Candidates, NoiseKind};
 use grammar::Grammar;

@@ -141,8 +141,8 @@ pub(super) fn apply(options: &ReadOptions, source: &str, headings: &mut [Heading
     Ok(())
 }
 
-/// Renames each column that differs only in case, or by its brackets, from an `expected` one that is absent. Short names are symbols, in
-/// which case matters: `T` is no `t`.
+/// Renames each column that differs only in case, or by its brackets, from an `expected` one that is absent. Short names
+/// are symbols, in which case matters: `T` is no `t`.
 fn match_case(expected: &[String], headings: &mut [Heading]) {
     if expected.is_empty() {
         return;

@@ -99,9 +99,10 @@ impl Model {
                 let turned = formulas.iter().filter_map(|formula| formula.turned_for(table));
                 formulas.iter().cloned().chain(turned).find(gives).map(|formula| formula.predict(table)).transpose()?
             }
-            _ => {
-                self.general().predict(table)?.outputs.into_iter().find(|own| gives(&own.formula)).map(|own| own.values)
+            Content::Discovery(model) => {
+                model.predict(table)?.outputs.into_iter().find(|own| gives(&own.formula)).map(|own| own.values)
             }
+            Content::Classes(_) => None,
         };
         values.ok_or_else(|| {
             let remedy = "give every other column of a law, and leave out the one to solve for";

@@ -6,20 +6,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::cli::Session;
-use crate::cli::intake::Intake;
-use crate::cli::predict::{NOT_A_LAW, NewRows, push_value};
+use crate::cli::predict::{NOT_A_LAW, NewRows, Summary, push_value};
 use crate::laws::{Model, Prediction, SavedFormula};
 use crate::table::{Table, csv_cell};
 use crate::text::counted;
 use crate::{Error, Result};
-
-#[derive(Serialize)]
-struct Summary {
-    #[serde(flatten)]
-    intake: Intake,
-    #[serde(flatten)]
-    tally: Tally,
-}
 
 #[derive(Default, Serialize)]
 struct Tally {
@@ -57,7 +48,7 @@ pub fn predict(model: &Model, rows: &mut NewRows<'_>, session: &Session) -> Resu
         })?;
         Ok(Summary { intake, tally })
     };
-    session.stream(super::PREDICTIONS, stream, Summary::text)
+    session.stream(super::PREDICTIONS, stream, Summary::<Tally>::text)
 }
 
 fn write(
@@ -105,7 +96,7 @@ fn write(
     out.write_all(&text)
 }
 
-impl Summary {
+impl Summary<Tally> {
     fn text(&self) -> String {
         let (rows, Tally { outside, undefined, are_laws, .. }) = (counted(self.intake.rows, "row"), &self.tally);
         let counts = format!("{rows}: {outside} outside the fitted range, {undefined} with no prediction.");

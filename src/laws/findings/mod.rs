@@ -9,7 +9,7 @@ mod dependence;
 mod describe;
 mod doubts;
 mod exactness;
-mod padding;
+pub(super) mod padding;
 mod polynomial;
 mod refit;
 mod rivals;

@@ -10,11 +10,11 @@ use crate::laws::search::Search;
 use crate::laws::verdict::is_tight;
 
 /// The most mentions in a short formula.
-const SHORT: usize = 3;
+pub const SHORT: usize = 3;
 /// A long formula in columns that grow together must scatter this many times less than a short one.
 const LEAST_IMPROVEMENT: f64 = 2.0;
 /// The same for a mere trend, against any shorter one.
-const LEAST_TREND_IMPROVEMENT: f64 = 1.3;
+pub const LEAST_TREND_IMPROVEMENT: f64 = 1.3;
 /// Columns grow together if their ranks correlate by more than this.
 const TOGETHER: f64 = 0.85;
 
